@@ -28,8 +28,8 @@
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
 
-    <!-- Modules add to these. -->
-    <javac.lint>all,-processing</javac.lint>
+    <!-- Modules override these. The classfile warnings are about JOML's jar. -->
+    <javac.lint>all,-processing,-classfile</javac.lint>
     <test.jvmArguments/>
     <test.timeout>120 s</test.timeout>
 

@@ -41,7 +41,7 @@
         <jdk>[25,)</jdk>
       </activation>
       <properties>
-        <javac.lint>all,-processing,-incubating</javac.lint>
+        <javac.lint>all,-processing,-classfile,-incubating</javac.lint>
       </properties>
     </profile>
 
