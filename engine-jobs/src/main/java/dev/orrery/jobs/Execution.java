@@ -1,0 +1,156 @@
+package dev.orrery.jobs;
+
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the user's code of a node on the calling thread, with its frame, its timing and its failure. */
+final class Execution {
+    private final Graph graph;
+
+    volatile @Nullable JobTracer tracer;
+
+    Execution(Graph graph) {
+        this.graph = graph;
+    }
+
+    /**
+     * Acts on a queue entry of a lane. With {@code keepNext}, one frame job that this readies is left in
+     * {@link Runner#next} rather than published, and the caller must run it or hand it on.
+     */
+    void run(Runner runner, Node node, Lane lane, boolean keepNext) {
+        boolean ended;
+        if (node.claim(lane)) {
+            runner.count(Runner.JOBS);
+            ended = node.kind == Node.PARALLEL
+                    ? runBatches(runner, (ParallelNode) node, lane, true)
+                    : runSingle(runner, node, lane);
+        } else {
+            ended = node instanceof ParallelNode parallel
+                    && parallel.join(lane)
+                    && runBatches(runner, parallel, lane, false);
+        }
+        if (ended) {
+            runner.wantsNext = keepNext;
+            graph.finish(runner, node);
+            runner.wantsNext = false;
+        }
+    }
+
+    /** Returns whether the node has ended, rather than continued. */
+    private boolean runSingle(Runner runner, Node node, Lane lane) {
+        Frame frame = runner.beginJob(node, lane);
+        JobTracer tracing = tracer;
+        boolean timed = tracing != null || frame.isTimed();
+        long start = timed ? System.nanoTime() : 0;
+        Node continuation = null;
+        try {
+            Object work = Objects.requireNonNull(node.work);
+            if (node.kind == Node.SINGLE) {
+                ((Job) work).run();
+            } else {
+                continuation = graph.nodeOf(((ContinuingJob) work).run());
+            }
+        } catch (Throwable thrown) {
+            graph.failures.record(node, thrown);
+        }
+        if (timed) {
+            long end = System.nanoTime();
+            report(tracing, frame, node, start, end, 1, end - start, true);
+        }
+        runner.endJob(frame);
+        return continuation == null || !continueWith(runner, node, continuation);
+    }
+
+    private boolean continueWith(Runner runner, Node node, Node continuation) {
+        // Name the edge, fence, then search: of two jobs that continue with each other, at least one sees the cycle.
+        node.first = continuation;
+        VarHandle.fullFence();
+        if (runner.cycles.waitsFor(continuation, node)) {
+            node.first = null;
+            graph.failures.record(
+                    node,
+                    new IllegalStateException("Job '" + node.options + "' continued with '" + continuation.options
+                            + "', which waits for that same job. Return a handle that does not depend on it."));
+            return false;
+        }
+        node.expect(1);
+        graph.addEdge(runner, node, continuation, true);
+        graph.settle(runner);
+        return true;
+    }
+
+    /** Takes part in a parallel job that the caller claimed or joined. Returns true to the last one out. */
+    boolean runBatches(Runner runner, ParallelNode node, Lane lane, boolean opens) {
+        Frame frame = runner.beginJob(node, lane);
+        JobTracer tracing = tracer;
+        boolean timed = tracing != null || frame.isTimed();
+        long start = timed ? System.nanoTime() : 0;
+        if (opens) {
+            open(node, lane);
+        }
+        // Each participant invites two more, so that many workers wake in a tree rather than one after another.
+        for (int i = 0; i < 2 && node.takeInvitation(); i++) {
+            graph.enqueue(runner, node, lane);
+        }
+        int batches = 0;
+        long end = start;
+        long longest = 0;
+        try {
+            ParallelJob job = (ParallelJob) Objects.requireNonNull(node.work);
+            for (int from = node.claimBatch(); from >= 0; from = node.claimBatch()) {
+                batches++;
+                frame.beginBatch(from);
+                job.run(from, from + Math.min(node.batchSize, node.length - from));
+                if (tracing != null) {
+                    long now = System.nanoTime();
+                    longest = Math.max(longest, now - end);
+                    end = now;
+                }
+            }
+        } catch (Throwable thrown) {
+            node.dropBatches();
+            graph.failures.record(node, thrown);
+        }
+        if (timed && (opens || batches > 0)) {
+            // The time of a blocking loop's caller is already counted, as part of whatever called it.
+            report(tracing, frame, node, start, System.nanoTime(), batches, longest, !(opens && node.blocking));
+        }
+        runner.endJob(frame);
+        return node.leave();
+    }
+
+    private void open(ParallelNode node, Lane lane) {
+        try {
+            node.readDeferredLength();
+        } catch (Throwable thrown) {
+            graph.failures.record(node, thrown);
+        }
+        Settings settings = graph.settings;
+        node.open(
+                lane,
+                lane == Lane.FRAME ? settings.workers() : lane == Lane.MAIN ? 0 : settings.backgroundThreads() - 1);
+    }
+
+    private void report(
+            @Nullable JobTracer tracing,
+            Frame frame,
+            Node node,
+            long start,
+            long end,
+            int batches,
+            long longest,
+            boolean counts) {
+        JobGroup group = frame.group;
+        if (counts && group != null) {
+            group.addTime(end - start);
+        }
+        if (tracing != null) {
+            try {
+                tracing.ran(node.options.name, node.options.category, start, end, batches, longest);
+            } catch (Throwable thrown) {
+                graph.failures.deliver(new JobFailedException("The tracer failed: " + thrown, thrown));
+            }
+        }
+    }
+}

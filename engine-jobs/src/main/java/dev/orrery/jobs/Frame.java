@@ -1,0 +1,37 @@
+package dev.orrery.jobs;
+
+import org.jspecify.annotations.Nullable;
+
+/** One job, or one open group, on a thread's stack. Frames are reused. */
+final class Frame {
+    /** Null in an open group's frame, and in the bottom one. */
+    @Nullable
+    Node node;
+
+    @Nullable
+    JobGroup group;
+    /** The job's place in its group. Null in an open group's frame, which is the root of all places. */
+    @Nullable
+    Position position;
+
+    Lane lane = Lane.FRAME;
+    /** The first index of the running batch, or -1 before the first. */
+    int batch;
+    /** Counts the jobs and the output segments that the running batch has started. */
+    int sequence;
+    /** In an open group's frame: whether its gate or a job of it may be unfinished. */
+    boolean unsettled;
+    /** The output that is being written, until the batch ends or schedules a job. */
+    OrderedOutput.@Nullable Segment<?> segment;
+
+    void beginBatch(int from) {
+        batch = from;
+        sequence = 0;
+        segment = null;
+    }
+
+    boolean isTimed() {
+        JobGroup current = group;
+        return current != null && current.isTimed();
+    }
+}

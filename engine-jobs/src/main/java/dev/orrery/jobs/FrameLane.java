@@ -1,0 +1,132 @@
+package dev.orrery.jobs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The workers, their deques, and the queue into which all other threads put frame jobs. */
+final class FrameLane {
+    private static final int DEQUE_CAPACITY = 256;
+    /**
+     * An idle worker looks about once a microsecond. Looking more often steals the tiny jobs that their scheduling
+     * thread was about to run, at the price of moving their data between cores.
+     */
+    private static final int WORKER_PAUSES = 48;
+    /** A worker looks at the shared queue first this often, so that jobs that keep scheduling jobs cannot starve it. */
+    private static final int FAIRNESS_MASK = 63;
+
+    final Sleepers sleepers = new Sleepers();
+
+    private final Graph graph;
+    private final SharedQueue submissions;
+    private final List<WorkDeque<Node>> deques = new ArrayList<>();
+
+    FrameLane(Graph graph, Settings settings) {
+        this.graph = graph;
+        submissions = new SharedQueue(settings.queueCapacity());
+        for (int i = 0; i < settings.workers(); i++) {
+            deques.add(new WorkDeque<>(DEQUE_CAPACITY));
+        }
+    }
+
+    void startWorkers() {
+        for (int i = 0; i < deques.size(); i++) {
+            WorkDeque<Node> deque = deques.get(i);
+            graph.shutdown.startThread("worker-" + (i + 1), () -> work(deque));
+        }
+    }
+
+    void publish(Runner runner, Node node) {
+        WorkDeque<Node> own = runner.deque;
+        if (own != null) {
+            own.push(node);
+        } else {
+            submissions.add(node);
+        }
+        sleepers.wakeOne();
+    }
+
+    /** For a thread that stops looking for frame work: it may hold a job, or a wake-up that was meant for one. */
+    void handOn(Runner runner) {
+        Node next = runner.takeNext();
+        if (next != null) {
+            publish(runner, next);
+        }
+        if (sleepers.anyAfterFence() && hasWork()) {
+            sleepers.wakeOne();
+        }
+    }
+
+    /** Acts on one queue entry, and returns false if it found none. */
+    boolean runOne(Runner runner) {
+        Node node = find(runner);
+        if (node == null) {
+            return false;
+        }
+        runner.resetSpin();
+        graph.execution.run(runner, node, Lane.FRAME, true);
+        return true;
+    }
+
+    private @Nullable Node find(Runner runner) {
+        Node node = runner.takeNext();
+        WorkDeque<Node> own = runner.deque;
+        if (node == null && own != null) {
+            node = (++runner.turn & FAIRNESS_MASK) == 0 ? submissions.poll() : null;
+            node = node != null ? node : own.pop();
+        }
+        node = node != null ? node : submissions.poll();
+        return node != null ? node : steal(runner);
+    }
+
+    /** Starts with the deque that gave last time. */
+    private @Nullable Node steal(Runner runner) {
+        int count = deques.size();
+        for (int i = 0; i < count; i++) {
+            int victim = (runner.victim + i) % count;
+            WorkDeque<Node> deque = deques.get(victim);
+            Node node = deque.isEmpty() ? null : deque.steal();
+            if (node != null) {
+                runner.victim = victim;
+                runner.count(Runner.STEALS);
+                return node;
+            }
+        }
+        return null;
+    }
+
+    boolean hasWork() {
+        for (int i = 0; i < deques.size(); i++) {
+            if (!deques.get(i).isEmpty()) {
+                return true;
+            }
+        }
+        return !submissions.isEmpty();
+    }
+
+    private void work(WorkDeque<Node> deque) {
+        Runner runner = graph.enter();
+        runner.deque = deque;
+        runner.victim = deques.indexOf(deque) + 1;
+        while (!graph.shutdown.isStopped()) {
+            if (runOne(runner)) {
+                // An interrupt that one job leaves behind is not meant for the next.
+                boolean unused = Thread.interrupted();
+            } else if (!runner.spin(graph.settings.spinNanos(), WORKER_PAUSES)) {
+                deque.forgetStolen();
+                sleepers.register(runner);
+                if (!hasWork()) {
+                    graph.shutdown.parkUnlessStopped(runner);
+                }
+                sleepers.remove(runner);
+            }
+        }
+        graph.leave(runner);
+    }
+
+    void peekAll(Consumer<Node> visitor) {
+        submissions.peekAll(visitor);
+        deques.forEach(deque -> deque.peekAll(visitor));
+    }
+}

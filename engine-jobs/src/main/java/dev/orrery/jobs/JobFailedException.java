@@ -1,0 +1,15 @@
+package dev.orrery.jobs;
+
+import java.util.concurrent.CancellationException;
+
+/**
+ * A job threw or was cancelled. The cause is the first exception, however far back among the dependencies it was
+ * thrown, or a {@link CancellationException}.
+ */
+public final class JobFailedException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    JobFailedException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.orrery.jobs;
+
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of a job: something to wait for, or to depend on. Any thread may call any method.
+ *
+ * <p>Every handle becomes final, and only once its dependencies, its started batches and its continuation are. A handle
+ * from a {@link JobScheduler} lasts forever. One from a {@link JobScope} expires in {@link JobScope#completeAll()} and
+ * may then stand for another job, unless it was {@linkplain #keep() kept}; in debug mode every use of an expired handle
+ * throws {@link IllegalStateException}.
+ */
+public sealed interface JobHandle permits Node, DoneHandle {
+    /** A handle that has succeeded: the dependency of a job that has none. It works with every scheduler. */
+    JobHandle DONE = DoneHandle.INSTANCE;
+
+    /** Returns whether the handle is final, in any status. If so, the caller sees all that the job wrote. */
+    boolean isDone();
+
+    /** Returns the status now. Reading it does not count as seeing a failure. */
+    JobStatus status();
+
+    /**
+     * Runs ready frame jobs until the handle is final, and parks when there are none. An interrupt does not end the
+     * wait, and the thread keeps its flag.
+     *
+     * @throws JobFailedException if the job or a dependency failed or was cancelled
+     * @throws IllegalStateException inside a job of the same scheduler, even if the handle is final
+     */
+    void complete();
+
+    /**
+     * Skips what has not started, which is the whole job or a parallel job's remaining batches, and with it the
+     * dependents. Running code is not interrupted, and dependencies are not cancelled.
+     *
+     * @return whether this call prevented any of the job from running
+     */
+    boolean cancel();
+
+    /** Makes a scope's handle last forever, and returns it. Call it before the scope's {@code completeAll()}. */
+    JobHandle keep();
+
+    /**
+     * Returns a stage that completes when the handle is final, with a {@link JobFailedException} unless it succeeded.
+     * Its non-async actions run as part of a job, so they should be short. Waiting on the stage runs no jobs: with zero
+     * workers, some thread must still call {@link #complete()}.
+     */
+    CompletionStage<@Nullable Void> toCompletionStage();
+}

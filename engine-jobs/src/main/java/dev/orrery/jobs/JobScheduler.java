@@ -1,0 +1,255 @@
+package dev.orrery.jobs;
+
+import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A work-stealing scheduler for graphs of jobs. Any thread may call any method, unless it says otherwise.
+ *
+ * <p>Its handles last forever, and cost one small allocation each; those of a {@linkplain #newScope() scope} cost none.
+ * Its threads are daemons. With zero workers, frame jobs run in {@link JobHandle#complete()}.
+ */
+public final class JobScheduler extends Submitter implements Executor, AutoCloseable {
+    private static final JobOptions EXECUTE = JobOptions.named("execute");
+
+    JobScheduler(Settings settings) {
+        super(new Graph(settings));
+        try {
+            graph.frameLane.startWorkers();
+        } catch (RuntimeException | OutOfMemoryError refusal) {
+            graph.shutdown.close();
+            throw refusal;
+        }
+    }
+
+    /** Creates a scheduler with one worker fewer than there are cores, since the waiting thread works too. */
+    public static JobScheduler create() {
+        return builder().build();
+    }
+
+    /**
+     * Creates a scheduler with that many workers.
+     *
+     * @throws IllegalArgumentException unless the number is from 0 to 4,096
+     */
+    public static JobScheduler create(int workers) {
+        return builder().workers(workers).build();
+    }
+
+    /** Returns a builder, for the less common settings. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    Node newNode(boolean parallel) {
+        return parallel ? new ParallelNode(graph) : new Node(graph);
+    }
+
+    @Override
+    public JobScheduler scheduler() {
+        return this;
+    }
+
+    /** Returns the number of workers, not counting background threads or threads that help while they wait. */
+    public int workerCount() {
+        return graph.settings.workers();
+    }
+
+    /** Returns a new scope. It needs no closing. */
+    public JobScope newScope() {
+        return new JobScope(this);
+    }
+
+    /**
+     * Runs a task as a frame job that belongs to no group. What it throws goes straight to the failure handler. With
+     * zero workers, it runs only when a thread waits for a handle or closes the scheduler.
+     */
+    @Override
+    public void execute(Runnable task) {
+        Objects.requireNonNull(task, "task");
+        Job job = () -> {
+            try {
+                task.run();
+            } catch (Throwable thrown) {
+                graph.failures.deliver(new JobFailedException("A task failed: " + Failures.describe(thrown), thrown));
+            }
+        };
+        Node node = new Node(graph);
+        node.prepare(Node.SINGLE, EXECUTE, job, null, 0);
+        Runner runner = graph.admit();
+        try {
+            graph.link(runner, node, null, null);
+        } finally {
+            graph.leave(runner);
+        }
+    }
+
+    /**
+     * Returns a handle that is final when the stage completes, so that I/O can join the graph. Cancelling the handle
+     * leaves the stage alone.
+     */
+    public JobHandle fromCompletionStage(CompletionStage<?> stage) {
+        return graph.stages.fromStage(stage);
+    }
+
+    /**
+     * Makes the calling thread the one that runs {@link Lane#MAIN}. At first that is the thread that created the
+     * scheduler. Call it while the previous main thread is not running the lane.
+     */
+    public void bindMainThread() {
+        graph.mainLane.bind(Thread.currentThread());
+    }
+
+    /** Returns whether the calling thread is the one that runs {@link Lane#MAIN}. */
+    public boolean isMainThread() {
+        return graph.mainLane.isBoundTo(Thread.currentThread());
+    }
+
+    /**
+     * Runs main-lane jobs until none is ready.
+     *
+     * @throws IllegalStateException on any thread but the main one, or inside a job of this scheduler
+     */
+    public void drainMainLane() {
+        if (!isMainThread()) {
+            throw new IllegalStateException("Thread '" + Thread.currentThread().getName()
+                    + "' is not the main thread, so it cannot drain the main lane. Call bindMainThread() on it first.");
+        }
+        graph.waiting.refuseInsideJob("drainMainLane()", "Drain the lane between jobs.");
+        if (graph.mainLane.hasWork()) {
+            Runner runner = graph.enter();
+            try {
+                for (Node node = graph.mainLane.poll(); node != null; node = graph.mainLane.poll()) {
+                    graph.execution.run(runner, node, Lane.MAIN, false);
+                }
+            } finally {
+                graph.leave(runner);
+            }
+        }
+    }
+
+    /** Starts telling a tracer of each stretch of a job, or stops if it is null. */
+    public void setTracer(@Nullable JobTracer tracer) {
+        graph.execution.tracer = tracer;
+    }
+
+    /** Returns the counters as of about now. */
+    public JobCounters counters() {
+        return graph.runners.counters();
+    }
+
+    /**
+     * Describes the unfinished jobs and what each waits for, the parked waiters, and the failures that nobody has seen.
+     * Call it from another thread when a frame hangs. The text is for people, and its form may change.
+     */
+    public String dump() {
+        return JobDump.of(graph);
+    }
+
+    /**
+     * Sends the failures that nobody has seen so far to the handler. Otherwise each goes there once all its handles have
+     * been garbage collected, which in a program that makes no garbage may be as late as {@link #close()}.
+     */
+    public void reportUnseenFailures() {
+        graph.failures.deliverUnseen();
+    }
+
+    /**
+     * Refuses new work from outside, helps to finish what is scheduled, and stops the threads. What cannot finish is
+     * cancelled: handles of stages that are still pending when all else is done and, unless the main thread is the
+     * caller, main-lane jobs. Closing again does nothing.
+     *
+     * @throws IllegalStateException inside a job of this scheduler
+     */
+    @Override
+    public void close() {
+        graph.shutdown.close();
+    }
+
+    /** The settings of a scheduler. For one thread at a time. */
+    public static final class Builder {
+        private static final int MOST_THREADS = 4096;
+
+        private int workers = Runtime.getRuntime().availableProcessors() - 1;
+        private int backgroundThreads = 2;
+        private String name = "orrery";
+        private @Nullable ThreadFactory threadFactory;
+        private Consumer<? super JobFailedException> failureHandler = Failures::toUncaughtHandler;
+        private boolean debug;
+
+        private Builder() {}
+
+        /**
+         * Sets the number of workers. The default is one fewer than there are cores.
+         *
+         * @throws IllegalArgumentException unless the number is from 0 to 4,096
+         */
+        public Builder workers(int workers) {
+            this.workers = checkCount("workers", workers, 0);
+            return this;
+        }
+
+        /**
+         * Sets the largest number of background threads. The default is 2.
+         *
+         * @throws IllegalArgumentException unless the number is from 1 to 4,096
+         */
+        public Builder backgroundThreads(int threads) {
+            backgroundThreads = checkCount("background threads", threads, 1);
+            return this;
+        }
+
+        /** Sets the name, from which threads are called {@code name-worker-1} and {@code name-background-1}. */
+        public Builder name(String name) {
+            this.name = Objects.requireNonNull(name, "name");
+            return this;
+        }
+
+        /** Sets what creates and names the threads. The scheduler makes them daemons, and starts them. */
+        public Builder threadFactory(ThreadFactory threadFactory) {
+            this.threadFactory = Objects.requireNonNull(threadFactory, "threadFactory");
+            return this;
+        }
+
+        /**
+         * Sets what gets the failures that nobody saw, on any thread. The default passes them to that thread's uncaught
+         * exception handler.
+         */
+        public Builder failureHandler(Consumer<? super JobFailedException> handler) {
+            failureHandler = Objects.requireNonNull(handler, "handler");
+            return this;
+        }
+
+        /** Sets debug mode, in which scopes never recycle, so that every use of an expired handle throws. */
+        public Builder debug(boolean debug) {
+            this.debug = debug;
+            return this;
+        }
+
+        /** Creates the scheduler and starts its workers. The calling thread becomes its main thread. */
+        public JobScheduler build() {
+            return new JobScheduler(new Settings(
+                    workers,
+                    backgroundThreads,
+                    name,
+                    threadFactory,
+                    failureHandler,
+                    debug,
+                    Settings.SPIN_NANOS,
+                    Settings.QUEUE_CAPACITY));
+        }
+
+        private static int checkCount(String what, int count, int least) {
+            if (count < least || count > MOST_THREADS) {
+                throw new IllegalArgumentException("The number of " + what + " must be from " + least + " to "
+                        + MOST_THREADS + ", but is " + count + ".");
+            }
+            return count;
+        }
+    }
+}

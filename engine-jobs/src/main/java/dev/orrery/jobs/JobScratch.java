@@ -1,0 +1,38 @@
+package dev.orrery.jobs;
+
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * One object for each thread that asks, for jobs to use without locks: working memory, or a partial result to add up
+ * afterwards. A nested {@code parallelFor} shares the object of the batch that called it.
+ *
+ * @param <T> the object
+ */
+public final class JobScratch<T> {
+    private final Supplier<? extends T> factory;
+    private final ConcurrentHashMap<Thread, T> byThread = new ConcurrentHashMap<>();
+
+    /** Creates scratch state. The factory is called on each thread's first {@link #get()}. */
+    public JobScratch(Supplier<? extends T> factory) {
+        this.factory = Objects.requireNonNull(factory, "factory");
+    }
+
+    /** Returns the calling thread's object. Any thread may call it. */
+    public T get() {
+        Thread thread = Thread.currentThread();
+        T value = byThread.get(thread);
+        if (value == null) {
+            value = Objects.requireNonNull(factory.get(), "The scratch factory returned null.");
+            byThread.put(thread, value);
+        }
+        return value;
+    }
+
+    /** Visits every thread's object, in no fixed order. Call it after the jobs that use them are done. */
+    public void forEach(Consumer<? super T> visitor) {
+        byThread.forEachValue(Long.MAX_VALUE, visitor);
+    }
+}

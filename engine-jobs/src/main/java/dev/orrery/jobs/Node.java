@@ -1,0 +1,307 @@
+package dev.orrery.jobs;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** One vertex of the job graph, and its handle. {@link Graph} moves it along. */
+sealed class Node implements JobHandle permits ParallelNode {
+    /*
+     * A node waits for at most two others, and carries the links of both edges itself, so an edge allocates nothing.
+     * `dependents` heads a stack of the nodes that wait for this one; swapping in FINAL closes the stack and is the
+     * moment at which the handle becomes final.
+     *
+     * A queue entry is only a hint. The right to run a node comes from a CAS on `state`, which names the lane, so an
+     * entry that outlives a cancellation or a recycling either does nothing, or starts a job that was ready for that
+     * lane anyway.
+     */
+
+    static final byte SINGLE = 0;
+    static final byte PARALLEL = 1;
+    static final byte CONTINUING = 2;
+    /** Has no work: a combination. */
+    static final byte JOIN = 3;
+    /** A join that also counts the members of a group. */
+    static final byte GROUP = 4;
+    /** Finished from outside, by a CompletionStage. */
+    static final byte EXTERNAL = 5;
+    /** Completes a future, whatever became of its dependency. */
+    static final byte CALLBACK = 6;
+
+    /** Not in use. It is zero, so that a node that was published by a race reads as unused. */
+    static final int EXPIRED = 0;
+
+    static final int WAITING = 1;
+    /** Cancelled while it waited; it still waits. */
+    static final int CANCELLED = 2;
+    /** Claimed by one thread, or waiting for its continuation. */
+    static final int CLAIMED = 3;
+    /** Final, and the finishing thread has let go of it. */
+    static final int RETIRED = 4;
+    /** Carries a lane. */
+    static final int READY = 5;
+    /** A parallel job whose batches can be claimed. Carries a lane and a number of participants. */
+    static final int OPEN = 6;
+
+    static final int PHASE_MASK = 7;
+    static final int LANE_SHIFT = 3;
+
+    private static final Object FINAL = new Object();
+    static final VarHandle STATE = Fields.find(MethodHandles.lookup(), "state", int.class);
+    private static final VarHandle PENDING = Fields.find(MethodHandles.lookup(), "pending", int.class);
+    private static final VarHandle DEPENDENTS = Fields.find(MethodHandles.lookup(), "dependents", Object.class);
+    private static final VarHandle FAILURE = Fields.find(MethodHandles.lookup(), "failure", Failure.class);
+    private static final VarHandle AWAITED = Fields.find(MethodHandles.lookup(), "awaited", boolean.class);
+
+    final Graph graph;
+    byte kind;
+    JobOptions options = JobOptions.DEFAULT;
+
+    @Nullable
+    Object work;
+    /** Set for the members of a group. */
+    @Nullable
+    Position position;
+    /** The id of the group whose jobs alone this handle stands for, or zero. */
+    int groupId;
+
+    /** Unfinished dependencies; each is cleared by the thread that finishes it. */
+    @Nullable
+    Node first;
+
+    @Nullable
+    Node second;
+
+    @Nullable
+    Node nextOfFirst;
+
+    @Nullable
+    Node nextOfSecond;
+
+    boolean kept;
+    /** Belongs to {@link MainLane}'s search. */
+    int searchMark;
+
+    private volatile int state;
+
+    @SuppressWarnings("UnusedVariable") // Used through PENDING.
+    private volatile int pending;
+
+    private volatile @Nullable Object dependents;
+    private volatile @Nullable Failure failure;
+    private volatile boolean awaited;
+
+    Node(Graph graph) {
+        this.graph = graph;
+    }
+
+    /** Sets the node up for a new job. The release pairs with the acquire by which a scope finds it in use. */
+    final void prepare(byte kind, JobOptions options, @Nullable Object work, @Nullable Position position, int groupId) {
+        this.kind = kind;
+        // A reference store into an old object costs a GC barrier, and a recycled node mostly gets the same options.
+        if (this.options != options) {
+            this.options = options;
+        }
+        this.work = work;
+        this.position = position;
+        this.groupId = groupId;
+        searchMark = 0;
+        DEPENDENTS.set(this, (Object) null);
+        FAILURE.set(this, (Failure) null);
+        AWAITED.set(this, false);
+        STATE.setRelease(this, WAITING);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // Never stored or shown.
+    static int inLane(int phase, Lane lane) {
+        return phase | lane.ordinal() << LANE_SHIFT;
+    }
+
+    final int state() {
+        return state;
+    }
+
+    final boolean changeState(int expected, int next) {
+        return STATE.compareAndSet(this, expected, next);
+    }
+
+    final void setStateRelease(int next) {
+        STATE.setRelease(this, next);
+    }
+
+    /** Returns true to exactly one of the threads that try to start or cancel a ready node. */
+    final boolean claim(Lane lane) {
+        int ready = inLane(READY, lane);
+        return state == ready && changeState(ready, CLAIMED);
+    }
+
+    /** Sets the number of arrivals to wait for. Adding an edge publishes it. */
+    final void expect(int arrivals) {
+        PENDING.set(this, arrivals);
+    }
+
+    /** Expects one more arrival. The caller holds an arrival of its own back, so the count is not zero. */
+    final void expectAnother() {
+        int unused = (int) PENDING.getAndAdd(this, 1);
+    }
+
+    /** Returns true to the last arrival, which then sees what all the others wrote before theirs. */
+    final boolean arrive() {
+        return (int) PENDING.getAndAdd(this, -1) == 1;
+    }
+
+    /** Adds an edge to a node that names this one as its first or second. Returns false if this one is final. */
+    final boolean addDependent(Node dependent, boolean asFirst) {
+        while (true) {
+            Object head = dependents;
+            Node next = head == FINAL ? null : (Node) head;
+            if (asFirst) {
+                dependent.nextOfFirst = next;
+            } else {
+                dependent.nextOfSecond = next;
+            }
+            if (head == FINAL) {
+                return false;
+            }
+            if (DEPENDENTS.compareAndSet(this, head, (Object) dependent)) {
+                return true;
+            }
+        }
+    }
+
+    /** Makes the handle final, which publishes the job's writes, and returns the top of the stack of dependents. */
+    final @Nullable Node becomeFinal() {
+        return (Node) (Object) DEPENDENTS.getAndSet(this, FINAL);
+    }
+
+    /** Removes the edge from a final dependency, and returns the next dependent in that one's stack. */
+    final @Nullable Node dropEdge(Node dependency) {
+        Node next;
+        if (first == dependency) {
+            next = nextOfFirst;
+            first = null;
+            nextOfFirst = null;
+        } else {
+            next = nextOfSecond;
+            second = null;
+            nextOfSecond = null;
+        }
+        return next;
+    }
+
+    /** Starts a walk over the dependents. It may end early if this node finishes meanwhile. */
+    final @Nullable Node firstDependent() {
+        return dependents instanceof Node node ? node : null;
+    }
+
+    final @Nullable Node dependentAfter(Node dependent) {
+        VarHandle.acquireFence();
+        return dependent.first == this
+                ? dependent.nextOfFirst
+                : dependent.second == this ? dependent.nextOfSecond : null;
+    }
+
+    /** Returns the node of the group that waits for this one, if any. */
+    final @Nullable Node groupNode() {
+        Position at = position;
+        return at == null ? null : at.groupNode;
+    }
+
+    final boolean isFinal() {
+        return dependents == FINAL;
+    }
+
+    final @Nullable Failure failure() {
+        return failure;
+    }
+
+    /** Keeps the first failure. Call it only while the caller keeps the node from finishing. */
+    final void fail(@Nullable Failure cause) {
+        if (cause != null && failure == null) {
+            changeFailure(null, cause);
+        }
+    }
+
+    final boolean changeFailure(@Nullable Failure expected, @Nullable Failure next) {
+        return FAILURE.compareAndSet(this, expected, next);
+    }
+
+    /** A waiter writes this and then reads {@link #isFinal}; the finishing thread does the reverse. */
+    final void markAwaited() {
+        awaited = true;
+    }
+
+    final boolean isAwaited() {
+        return awaited;
+    }
+
+    /** Waits out the few steps, with no user code in them, between becoming final and being let go. */
+    final void awaitRetired() {
+        while (state != RETIRED) {
+            Runner.giveWay();
+        }
+    }
+
+    /** Ends the use of a retired node. */
+    final void expire() {
+        FAILURE.set(this, (Failure) null);
+        setStateRelease(EXPIRED);
+    }
+
+    final void checkNotExpired() {
+        if (state == EXPIRED) {
+            throw new IllegalStateException("The handle of job '" + options
+                    + "' expired when its scope completed. Call keep() on a handle that must outlive its scope.");
+        }
+    }
+
+    @Override
+    public final boolean isDone() {
+        checkNotExpired();
+        return isFinal();
+    }
+
+    @Override
+    public final JobStatus status() {
+        if (!isDone()) {
+            return JobStatus.PENDING;
+        }
+        Failure outcome = failure;
+        return outcome == null ? JobStatus.SUCCEEDED : outcome.cancellation ? JobStatus.CANCELLED : JobStatus.FAILED;
+    }
+
+    @Override
+    public final void complete() {
+        checkNotExpired();
+        graph.waiting.complete(this);
+        Failure outcome = failure;
+        if (outcome != null) {
+            throw outcome.see();
+        }
+    }
+
+    @Override
+    public final boolean cancel() {
+        checkNotExpired();
+        return graph.cancel(this);
+    }
+
+    @Override
+    public final JobHandle keep() {
+        checkNotExpired();
+        kept = true;
+        return this;
+    }
+
+    @Override
+    public final CompletionStage<@Nullable Void> toCompletionStage() {
+        checkNotExpired();
+        return graph.stages.toStage(this);
+    }
+
+    @Override
+    public final String toString() {
+        return "'" + options + "'@" + Integer.toHexString(System.identityHashCode(this));
+    }
+}

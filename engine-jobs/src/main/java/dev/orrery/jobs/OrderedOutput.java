@@ -1,0 +1,92 @@
+package dev.orrery.jobs;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Buffers that the jobs of a group write without locks, and that are read back in an order that depends neither on
+ * threads nor on batch sizes: the order of a run in which each job ran, index by index, where it was scheduled.
+ *
+ * @param <T> the buffer, which is reused from round to round
+ */
+public final class OrderedOutput<T> {
+    private final JobGroup group;
+    private final Pool<Segment<T>> segments;
+    private final ArrayList<Segment<T>> heap = new ArrayList<>();
+
+    /** Creates an output for a group. The factory may be called on any thread that runs one of its jobs. */
+    public OrderedOutput(JobGroup group, Supplier<T> factory) {
+        this.group = Objects.requireNonNull(group, "group");
+        Objects.requireNonNull(factory, "factory");
+        segments = new Pool<>(() -> new Segment<>(this, new Position(group), factory.get()));
+    }
+
+    /**
+     * Returns the buffer for the caller to write now. Ask again after scheduling a job, and in each batch.
+     *
+     * @throws IllegalStateException if the calling thread does not work for the group
+     */
+    @SuppressWarnings("unchecked")
+    public T get() {
+        Frame frame = FrameStack.current().top();
+        Segment<?> current = frame.segment;
+        if (current != null && current.output == this) {
+            return (T) current.buffer;
+        }
+        group.checkMember(frame);
+        Segment<T> segment = segments.take();
+        segment.position.placeIn(frame);
+        frame.segment = segment;
+        return segment.buffer;
+    }
+
+    /**
+     * Passes the buffers of the round to a reader, in order; the reader should empty each. Call it after every round,
+     * once the round's handle is final and before the next one opens.
+     */
+    public void drain(Consumer<? super T> reader) {
+        int count = segments.taken();
+        if (count == 0) {
+            return;
+        }
+        // A heap, because the JDK's sorts allocate.
+        heap.clear();
+        for (int i = 0; i < count; i++) {
+            heap.add(segments.get(i));
+        }
+        segments.reset();
+        for (int i = count / 2 - 1; i >= 0; i--) {
+            sink(i, count);
+        }
+        while (count > 0) {
+            T buffer = heap.get(0).buffer;
+            heap.set(0, heap.get(--count));
+            sink(0, count);
+            reader.accept(buffer);
+        }
+    }
+
+    private void sink(int start, int count) {
+        int parent = start;
+        for (int child = 2 * parent + 1; child < count; child = 2 * parent + 1) {
+            if (child + 1 < count && isBefore(child + 1, child)) {
+                child++;
+            }
+            if (!isBefore(child, parent)) {
+                return;
+            }
+            Collections.swap(heap, child, parent);
+            parent = child;
+        }
+    }
+
+    private boolean isBefore(int a, int b) {
+        return heap.get(a).position.isBefore(heap.get(b).position);
+    }
+
+    /** What one batch writes between two of the jobs that it schedules. */
+    record Segment<T>(OrderedOutput<T> output, Position position, T buffer) {}
+}

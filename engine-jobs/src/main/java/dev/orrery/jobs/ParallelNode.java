@@ -1,0 +1,100 @@
+package dev.orrery.jobs;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A node whose batches are claimed from a counter by any number of participants. */
+final class ParallelNode extends Node {
+    /*
+     * The thread that claims the node opens it as the first participant. Others join while the count in `state` is
+     * above zero, and each leaves only when no batch is left to claim. So whoever takes the count to zero knows that
+     * every batch has ended, and has seen their writes through the chain of atomic updates.
+     */
+
+    private static final int PARTICIPANT = 1 << 5;
+    /** Enough that uneven batches even out, and few enough that claiming them costs nothing to speak of. */
+    private static final int BATCHES_PER_THREAD = 32;
+
+    private static final VarHandle CURSOR = Fields.find(MethodHandles.lookup(), "cursor", long.class);
+    private static final VarHandle INVITATIONS = Fields.find(MethodHandles.lookup(), "invitations", int.class);
+
+    int length;
+    int batchSize;
+    /** Whether the thread that opened the node blocks until it is done. */
+    boolean blocking;
+
+    private @Nullable IntSupplier deferredLength;
+    /** A long, since every participant overshoots the length once. */
+    private volatile long cursor;
+
+    private volatile int invitations;
+
+    ParallelNode(Graph graph) {
+        super(graph);
+    }
+
+    static int checkLength(int length) {
+        if (length < 0) {
+            throw new IllegalArgumentException("A parallel job's length must not be negative, but is " + length + ".");
+        }
+        return length;
+    }
+
+    void setLength(int length, @Nullable IntSupplier deferred) {
+        this.length = length;
+        deferredLength = deferred;
+    }
+
+    /** Calls the user's supplier, if there is one. If that throws, the length stays zero. */
+    void readDeferredLength() {
+        IntSupplier deferred = deferredLength;
+        if (deferred != null) {
+            length = checkLength(deferred.getAsInt());
+        }
+    }
+
+    /** Opens a claimed node, with the caller as its first participant. The release pairs with {@link #join}. */
+    void open(Lane lane, int helpers) {
+        int batches = helpers == 0 ? 1 : (helpers + 1) * BATCHES_PER_THREAD;
+        batchSize = options.batchSize > 0 ? options.batchSize : (Math.max(length, 1) - 1) / batches + 1;
+        CURSOR.set(this, 0L);
+        INVITATIONS.set(this, Math.min(helpers, (length - 1) / batchSize));
+        setStateRelease(inLane(OPEN, lane) + PARTICIPANT);
+    }
+
+    /** Becomes a participant, if the node is open in that lane. */
+    boolean join(Lane lane) {
+        while (true) {
+            int state = state();
+            if (state < PARTICIPANT || (state & (PARTICIPANT - 1)) != inLane(OPEN, lane)) {
+                return false;
+            }
+            if (changeState(state, state + PARTICIPANT)) {
+                return true;
+            }
+        }
+    }
+
+    /** Returns true to the last participant, which must finish the node. */
+    boolean leave() {
+        return (int) STATE.getAndAdd(this, -PARTICIPANT) < 2 * PARTICIPANT;
+    }
+
+    /** Returns whether the caller should put an entry for one more helper in a queue. */
+    boolean takeInvitation() {
+        return invitations > 0 && cursor < length && (int) INVITATIONS.getAndAdd(this, -1) > 0;
+    }
+
+    /** Returns the first index of a batch that is now the caller's, or -1. */
+    int claimBatch() {
+        long from = (long) CURSOR.getAndAdd(this, (long) batchSize);
+        return from < length ? (int) from : -1;
+    }
+
+    /** Gives up the unclaimed batches, and returns whether there were any. */
+    boolean dropBatches() {
+        return (long) CURSOR.getAndSet(this, (long) length) < length;
+    }
+}

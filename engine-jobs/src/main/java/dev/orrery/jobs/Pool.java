@@ -1,0 +1,73 @@
+package dev.orrery.jobs;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Objects that any thread takes one by one, and that are all given back at once. */
+final class Pool<T> {
+    private static final int LOCKED = -1;
+
+    private final Supplier<T> factory;
+    private final AtomicInteger taken = new AtomicInteger();
+    /** Slots are filled and copied only under the lock, so growing loses none. */
+    private volatile @Nullable Object[] slots = new Object[16];
+
+    Pool(Supplier<T> factory) {
+        this.factory = factory;
+    }
+
+    T take() {
+        while (true) {
+            int index = taken.get();
+            if (index == LOCKED) {
+                Runner.giveWay();
+            } else if (taken.compareAndSet(index, index + 1)) {
+                return get(index);
+            }
+        }
+    }
+
+    int taken() {
+        return taken.get();
+    }
+
+    @SuppressWarnings("unchecked")
+    T get(int index) {
+        @Nullable Object[] array = slots;
+        Object item = index < array.length ? array[index] : null;
+        return (T) (item != null ? item : fill(index));
+    }
+
+    private synchronized Object fill(int index) {
+        @Nullable Object[] array = slots;
+        if (index >= array.length) {
+            array = Arrays.copyOf(array, Math.max(index + 1, array.length * 2));
+            slots = array;
+        }
+        Object item = array[index];
+        if (item == null) {
+            item = Objects.requireNonNull(factory.get());
+            VarHandle.releaseFence();
+            array[index] = item;
+        }
+        return item;
+    }
+
+    /** Holds off takers until {@link #reset}, provided that exactly this many objects are taken. */
+    boolean lock(int expected) {
+        return taken.compareAndSet(expected, LOCKED);
+    }
+
+    /** Lets go of an object for good. */
+    synchronized void discard(int index) {
+        slots[index] = null;
+    }
+
+    void reset() {
+        taken.set(0);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.orrery.jobs;
+
+import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's state in one scheduler. Only that thread writes it. */
+final class Runner {
+    static final int JOBS = 17;
+    static final int STEALS = 18;
+    static final int PARKS = 19;
+    /** Odd while the thread may be holding or making work. */
+    private static final int ACTIVITY = 16;
+
+    final Graph graph;
+    final Thread thread = Thread.currentThread();
+    final FrameStack stack;
+    final ArrayDeque<Node> finishing = new ArrayDeque<>();
+    final ArrayDeque<Node> callbacks = new ArrayDeque<>();
+    final CycleSearch cycles = new CycleSearch();
+
+    /** Set for workers. */
+    @Nullable
+    WorkDeque<Node> deque;
+    /** A job that this thread readied, and runs next without a trip through a queue. */
+    @Nullable
+    Node next;
+    /** Other threads read it under the lock of the {@link Sleepers} that this runner then joins. */
+    @Nullable
+    Node awaiting;
+
+    boolean wantsNext;
+    boolean inCallbacks;
+    int entries;
+    int jobDepth;
+    int victim;
+    int turn;
+
+    /** Read by other threads, and padded so that no two runners' counters share a cache line. */
+    private final AtomicLongArray counters = new AtomicLongArray(PARKS + 16);
+
+    private boolean spinning;
+    private long spinStart;
+    private boolean interrupted;
+
+    Runner(Graph graph, FrameStack stack) {
+        this.graph = graph;
+        this.stack = stack;
+    }
+
+    void count(int counter) {
+        counters.setOpaque(counter, counters.getPlain(counter) + 1);
+    }
+
+    long counter(int counter) {
+        return counters.getOpaque(counter);
+    }
+
+    /** A volatile write, since closing depends on its order against the read that follows. */
+    void toggleBusy() {
+        counters.set(ACTIVITY, counters.getPlain(ACTIVITY) + 1);
+    }
+
+    long activity() {
+        return counters.get(ACTIVITY);
+    }
+
+    @Nullable
+    Node takeNext() {
+        Node node = next;
+        next = null;
+        return node;
+    }
+
+    Frame beginJob(Node node, Lane lane) {
+        jobDepth++;
+        return stack.pushJob(node, lane);
+    }
+
+    void endJob(Frame frame) {
+        stack.pop(frame);
+        jobDepth--;
+    }
+
+    /** Pauses for a moment, or returns false once the thread has spun for long enough and should park. */
+    boolean spin(long limitNanos, int pauses) {
+        if (limitNanos == 0) {
+            return false;
+        }
+        long now = System.nanoTime();
+        if (!spinning) {
+            spinning = true;
+            spinStart = now;
+        } else if (now - spinStart > limitNanos) {
+            spinning = false;
+            return false;
+        }
+        for (int i = 0; i < pauses; i++) {
+            Thread.onSpinWait();
+        }
+        return true;
+    }
+
+    /** Waits a moment for a thread that is a few steps, none of them user code, from being done. */
+    @SuppressWarnings("ThreadPriorityCheck") // That thread may need this core; correctness does not depend on it.
+    static void giveWay() {
+        Thread.yield();
+    }
+
+    void resetSpin() {
+        spinning = false;
+    }
+
+    /** Parks. A set interrupt flag would turn that into a spin, so it is put aside until {@link #restoreInterrupt}. */
+    void park() {
+        interrupted |= Thread.interrupted();
+        count(PARKS);
+        LockSupport.park(graph);
+    }
+
+    void restoreInterrupt() {
+        if (interrupted) {
+            interrupted = false;
+            thread.interrupt();
+        }
+    }
+
+    void forgetInterrupt() {
+        interrupted = false;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.orrery.jobs;
+
+import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a scheduler is built from.
+ *
+ * @param spinNanos how long an idle thread looks for work before it parks
+ * @param queueCapacity the lock-free part of a lane's shared queue
+ */
+record Settings(
+        int workers,
+        int backgroundThreads,
+        String name,
+        @Nullable ThreadFactory threadFactory,
+        Consumer<? super JobFailedException> failureHandler,
+        boolean debug,
+        long spinNanos,
+        int queueCapacity) {
+    /** About what it costs to park a thread and wake it again, so spinning at most doubles the price of a gap. */
+    static final long SPIN_NANOS = 50_000;
+    /** Holds a frame's burst of jobs, and is small enough for a server to keep hundreds of schedulers. */
+    static final int QUEUE_CAPACITY = 1024;
+
+    /** Returns an unstarted daemon thread. */
+    Thread newThread(String role, Runnable body) {
+        Thread thread = threadFactory == null
+                ? new Thread(null, body, name + "-" + role, 0, false)
+                : Objects.requireNonNull(threadFactory.newThread(body), "The thread factory returned null.");
+        thread.setDaemon(true);
+        return thread;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.orrery.jobs;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The bridges between handles and {@link CompletionStage}. */
+final class Stages {
+    private static final JobOptions FROM_STAGE = JobOptions.named("completion stage");
+    private static final JobOptions TO_STAGE = JobOptions.named("stage callback");
+
+    private final Graph graph;
+    private final Set<Node> pending = ConcurrentHashMap.newKeySet();
+
+    Stages(Graph graph) {
+        this.graph = graph;
+    }
+
+    Node fromStage(CompletionStage<?> stage) {
+        Objects.requireNonNull(stage, "stage");
+        Node node = new Node(graph);
+        node.prepare(Node.EXTERNAL, FROM_STAGE, null, null, 0);
+        Runner runner = graph.admit();
+        try {
+            pending.add(node);
+            graph.mainLane.graphChanged();
+        } finally {
+            graph.leave(runner);
+        }
+        try {
+            CompletionStage<?> unused = stage.whenComplete((value, thrown) -> arrived(node, thrown));
+        } catch (RuntimeException refusal) {
+            node.cancel();
+            throw refusal;
+        }
+        return node;
+    }
+
+    private void arrived(Node node, @Nullable Throwable thrown) {
+        Runner runner = graph.enter();
+        try {
+            if (pending.remove(node)) {
+                Throwable cause =
+                        thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+                if (cause instanceof CancellationException) {
+                    node.fail(Failure.cancelled(node));
+                } else if (cause != null) {
+                    graph.failures.record(node, cause);
+                }
+                graph.finish(runner, node);
+            }
+        } finally {
+            graph.leave(runner);
+        }
+    }
+
+    boolean cancel(Runner runner, Node node) {
+        if (!pending.remove(node)) {
+            return false;
+        }
+        node.fail(Failure.cancelled(node));
+        graph.finish(runner, node);
+        return true;
+    }
+
+    boolean anyPending() {
+        return !pending.isEmpty();
+    }
+
+    List<Node> pending() {
+        return List.copyOf(pending);
+    }
+
+    CompletionStage<@Nullable Void> toStage(Node source) {
+        CompletableFuture<@Nullable Void> future = new CompletableFuture<>();
+        if (source.isFinal()) {
+            complete(future, source.failure());
+            return future;
+        }
+        Node node = new Node(graph);
+        node.prepare(Node.CALLBACK, TO_STAGE, (Runnable) () -> complete(future, node.failure()), null, 0);
+        Runner runner = graph.enter();
+        try {
+            graph.link(runner, node, source, null);
+        } finally {
+            graph.leave(runner);
+        }
+        return future;
+    }
+
+    private static void complete(CompletableFuture<@Nullable Void> future, @Nullable Failure failure) {
+        if (failure == null) {
+            future.complete(null);
+        } else {
+            future.completeExceptionally(failure.see());
+        }
+    }
+
+    /** Runs users' actions, which may finish more nodes; the outermost call runs those nodes' actions too. */
+    void runCallbacks(Runner runner) {
+        if (runner.inCallbacks) {
+            return;
+        }
+        runner.inCallbacks = true;
+        runner.wantsNext = false;
+        graph.frameLane.handOn(runner);
+        for (Node node = runner.callbacks.poll(); node != null; node = runner.callbacks.poll()) {
+            Frame frame = runner.beginJob(node, Lane.FRAME);
+            try {
+                ((Runnable) Objects.requireNonNull(node.work)).run();
+            } catch (Throwable thrown) {
+                graph.failures.deliver(
+                        new JobFailedException("A stage's action failed: " + Failures.describe(thrown), thrown));
+            }
+            runner.endJob(frame);
+        }
+        runner.inCallbacks = false;
+    }
+}
