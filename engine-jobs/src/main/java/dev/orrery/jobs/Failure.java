@@ -23,8 +23,11 @@ final class Failure {
 
     /** Returns the exception to throw, and keeps the failure from the handler. */
     JobFailedException see() {
-        report.markSeen();
-        Reference.reachabilityFence(this);
+        try {
+            report.markSeen();
+        } finally {
+            Reference.reachabilityFence(this);
+        }
         return report.toException();
     }
 
