@@ -33,7 +33,7 @@ final class BackgroundLane {
             try {
                 graph.shutdown.startThread("background-" + (threads + 1), this::work);
                 threads++;
-            } catch (RuntimeException | OutOfMemoryError refusal) {
+            } catch (RuntimeException | Error refusal) {
                 return threads == 0 ? refusal : null;
             }
         }
@@ -46,6 +46,8 @@ final class BackgroundLane {
             if (node != null && node.claim(Lane.BACKGROUND)) {
                 graph.failures.record(node, refusal);
                 runner.finishing.add(node);
+            } else if (node instanceof ParallelNode parallel) {
+                parallel.entryTaken();
             }
         }
     }

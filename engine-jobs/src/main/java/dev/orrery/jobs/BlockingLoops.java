@@ -8,18 +8,24 @@ final class BlockingLoops {
     private static final int SPARE_NODES = 128;
 
     private final Graph graph;
-    private final MpmcAtomicArrayQueue<ParallelNode> spare = new MpmcAtomicArrayQueue<>(SPARE_NODES);
+
+    // A node keeps to one lane, since it counts on the entries that its earlier loops left there.
+    private final MpmcAtomicArrayQueue<ParallelNode> frameSpare = new MpmcAtomicArrayQueue<>(SPARE_NODES);
+    private final MpmcAtomicArrayQueue<ParallelNode> backgroundSpare = new MpmcAtomicArrayQueue<>(SPARE_NODES);
 
     BlockingLoops(Graph graph) {
         this.graph = graph;
     }
 
     void run(JobOptions options, int length, ParallelJob job) {
+        Frame caller = FrameStack.current().top();
+        JobGroup group = caller.group;
+        // This may wait, and a waiting thread does not hold off closing, so it comes before the admission.
+        Position position = group == null ? null : group.addBlockingLoop(caller);
+        Lane lane = caller.lane == Lane.BACKGROUND ? Lane.BACKGROUND : Lane.FRAME;
+        MpmcAtomicArrayQueue<ParallelNode> spare = lane == Lane.FRAME ? frameSpare : backgroundSpare;
         Runner runner = graph.admit();
         try {
-            Frame caller = runner.stack.top();
-            JobGroup group = caller.group;
-            Position position = group == null ? null : group.addBlockingLoop(caller);
             ParallelNode node = spare.relaxedPoll();
             if (node == null) {
                 node = new ParallelNode(graph);
@@ -28,7 +34,6 @@ final class BlockingLoops {
             node.setLength(length, null);
             node.prepare(Node.PARALLEL, options, job, position, 0);
             runner.count(Runner.JOBS);
-            Lane lane = caller.lane == Lane.BACKGROUND ? Lane.BACKGROUND : Lane.FRAME;
             if (graph.execution.runBatches(runner, node, lane, true)) {
                 graph.finish(runner, node);
             } else {

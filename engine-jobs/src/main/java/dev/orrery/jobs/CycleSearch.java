@@ -2,74 +2,98 @@ package dev.orrery.jobs;
 
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a continuation waits for its own job. Each belongs to one thread. */
 final class CycleSearch {
     /*
-     * A depth-first search along unfinished dependencies. Other threads finish and recycle nodes meanwhile, so a path
-     * that it finds may be made of edges that never existed together. A real path holds still, since all of it waits
-     * for the caller's job; so the path is checked again from that end.
+     * A breadth-first search along unfinished dependencies, and from a group's node to its members. Other threads finish
+     * and recycle nodes meanwhile, so a path that it finds may be made of edges that never existed together. A real
+     * path holds still, since all of it waits for the caller's job; so the path is checked again from that end.
      */
 
-    /** Most searches end within this many steps, and need no record of where they have been. */
-    private static final int UNRECORDED_STEPS = 64;
-    /** Clearing a set costs its capacity, so a larger one is not kept. */
-    private static final int LARGEST_KEPT_SET = 4096;
+    /** Most searches end within this many nodes, and need no set of those that they have seen. */
+    private static final int UNRECORDED_NODES = 64;
 
-    private final ArrayList<Node> path = new ArrayList<>(UNRECORDED_STEPS);
-    private IdentityHashMap<Node, Node> visited = new IdentityHashMap<>();
+    /** The memory of a larger search is given back. */
+    private static final int LARGEST_KEPT_SEARCH = 1 << 16;
+
+    private final ArrayList<Node> found = new ArrayList<>(UNRECORDED_NODES);
+
+    /** For each node found, the index of the one that waits for it. */
+    private int[] waiters = new int[UNRECORDED_NODES];
+
+    private IdentityHashMap<Node, Node> seen = new IdentityHashMap<>();
 
     boolean waitsFor(Node start, Node job) {
         while (true) {
-            boolean found = search(start, job);
-            boolean real = found && pathHolds();
-            path.clear();
-            if (visited.size() > LARGEST_KEPT_SET) {
-                visited = new IdentityHashMap<>();
-            } else if (!visited.isEmpty()) {
-                visited.clear();
-            }
-            if (real || !found) {
+            int end = search(start, job);
+            boolean real = end >= 0 && pathHolds(end);
+            forget();
+            if (real || end < 0) {
                 return real;
             }
         }
     }
 
-    private boolean search(Node start, Node job) {
+    /** Returns the index at which the job or its group was found, or -1. */
+    private int search(Node start, Node job) {
         Node groupNode = job.groupNode();
-        Node node = start;
-        for (long steps = 0; ; steps++) {
-            path.add(node);
+        add(start, -1);
+        for (int i = 0; i < found.size(); i++) {
+            Node node = found.get(i);
             if (node == job || node == groupNode) {
-                return true;
+                return i;
             }
             VarHandle.acquireFence();
-            Node next = null;
-            if (steps < UNRECORDED_STEPS || visited.put(node, node) == null) {
-                next = node.first;
-                next = next != null ? next : node.second;
-            }
-            while (next == null) {
-                Node explored = path.remove(path.size() - 1);
-                if (path.isEmpty()) {
-                    return false;
+            add(node.first, i);
+            add(node.second, i);
+            if (node.work instanceof JobGroup group) {
+                for (int place = group.places() - 1; place >= 0; place--) {
+                    Node member = group.memberAt(place);
+                    add(member != null && member.groupNode() == node ? member : null, i);
                 }
-                Node second = path.get(path.size() - 1).second;
-                next = second == explored ? null : second;
             }
-            node = next;
+        }
+        return -1;
+    }
+
+    private void add(@Nullable Node node, int waiter) {
+        int index = found.size();
+        if (node != null && (index < UNRECORDED_NODES || seen.put(node, node) == null)) {
+            if (index == waiters.length) {
+                waiters = Arrays.copyOf(waiters, 2 * index);
+            }
+            waiters[index] = waiter;
+            found.add(node);
         }
     }
 
-    private boolean pathHolds() {
-        for (int i = path.size() - 1; i > 0; i--) {
+    private boolean pathHolds(int end) {
+        for (int i = end; i > 0; i = waiters[i]) {
             VarHandle.acquireFence();
-            Node waiter = path.get(i - 1);
-            if (waiter.first != path.get(i) && waiter.second != path.get(i)) {
+            Node node = found.get(i);
+            Node waiter = found.get(waiters[i]);
+            if (waiter.first != node && waiter.second != node && node.groupNode() != waiter) {
                 return false;
             }
         }
         return true;
+    }
+
+    private void forget() {
+        int count = found.size();
+        // One by one, since clearing a set costs its capacity.
+        for (int i = UNRECORDED_NODES; i < count; i++) {
+            seen.remove(found.get(i));
+        }
+        found.clear();
+        if (count > LARGEST_KEPT_SEARCH) {
+            found.trimToSize();
+            waiters = new int[UNRECORDED_NODES];
+            seen = new IdentityHashMap<>();
+        }
     }
 }

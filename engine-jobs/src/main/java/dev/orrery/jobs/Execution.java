@@ -25,10 +25,11 @@ final class Execution {
             ended = node.kind == Node.PARALLEL
                     ? runBatches(runner, (ParallelNode) node, lane, true)
                     : runSingle(runner, node, lane);
+        } else if (node instanceof ParallelNode parallel) {
+            parallel.entryTaken();
+            ended = parallel.join(lane) && runBatches(runner, parallel, lane, false);
         } else {
-            ended = node instanceof ParallelNode parallel
-                    && parallel.join(lane)
-                    && runBatches(runner, parallel, lane, false);
+            ended = false;
         }
         if (ended) {
             runner.wantsNext = keepNext;
@@ -149,7 +150,8 @@ final class Execution {
             try {
                 tracing.ran(node.options.name, node.options.category, start, end, batches, longest);
             } catch (Throwable thrown) {
-                graph.failures.deliver(new JobFailedException("The tracer failed: " + thrown, thrown));
+                graph.failures.deliver(
+                        new JobFailedException("The tracer failed: " + Failures.describe(thrown), thrown));
             }
         }
     }

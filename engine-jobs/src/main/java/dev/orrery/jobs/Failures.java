@@ -1,16 +1,17 @@
 package dev.orrery.jobs;
 
 import java.lang.ref.Cleaner;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The failures that nobody has seen yet, and the handler that gets them when nobody can. */
 final class Failures {
     private final Consumer<? super JobFailedException> handler;
-    private final Set<Failure.Report> unseen = new LinkedHashSet<>();
+    private final Map<Failure.Report, Cleaner.Cleanable> unseen = new LinkedHashMap<>();
     /** Has a thread, so it is made at the first failure. The thread ends once the cleaner is unreachable. */
     private @Nullable Cleaner cleaner;
 
@@ -19,40 +20,56 @@ final class Failures {
     }
 
     /** Fails a node that the caller keeps from finishing. What a started batch throws outranks a cancellation. */
-    synchronized void record(Node node, Throwable cause) {
+    synchronized void record(Node node, Throwable thrown) {
+        Throwable cause = firstCause(thrown);
         Failure current = node.failure();
         if (current != null && !current.cancellation) {
             current.report.add(cause);
             return;
         }
-        Failure.Report report =
-                new Failure.Report("Job '" + node.options + "' failed: " + describe(cause), cause, this);
-        Failure failure = new Failure(report, false);
-        while (!node.changeFailure(current, failure)) {
-            current = node.failure();
+        Failure.Report report;
+        if (thrown instanceof JobFailedException earlier) {
+            report = new Failure.Report(String.valueOf(earlier.getMessage()), cause, this);
+            for (Throwable other : earlier.getSuppressed()) {
+                report.add(other);
+            }
+        } else {
+            report = new Failure.Report("Job '" + node.options + "' failed: " + describe(cause), cause, this);
         }
-        unseen.add(report);
+        Failure failure = new Failure(report, false);
         if (cleaner == null) {
             cleaner = Cleaner.create();
         }
-        cleaner.register(failure, () -> deliverIfUnseen(report));
+        unseen.put(report, cleaner.register(failure, () -> deliverIfUnseen(report)));
+        node.fail(failure);
+    }
+
+    /** A failure that comes out of a nested loop or over a bridge is not wrapped again, however often it does so. */
+    static Throwable firstCause(Throwable thrown) {
+        return thrown instanceof JobFailedException ? Objects.requireNonNull(thrown.getCause()) : thrown;
     }
 
     /** An exception's text is user code too, and must not take the worker down. */
     static String describe(Throwable cause) {
         try {
             return cause.toString();
-        } catch (RuntimeException | StackOverflowError broken) {
+        } catch (Throwable broken) {
             return cause.getClass().getName();
         }
     }
 
     synchronized boolean remove(Failure.Report report) {
-        return unseen.remove(report);
+        Cleaner.Cleanable watch = unseen.remove(report);
+        if (watch == null) {
+            return false;
+        }
+        // Or the cleaner's thread would keep the handler alive, and through it perhaps the failure and itself.
+        watch.clean();
+        return true;
     }
 
     synchronized List<Failure.Report> unseen() {
-        return List.copyOf(unseen);
+        return List.copyOf(unseen.keySet());
     }
 
     void deliverUnseen() {

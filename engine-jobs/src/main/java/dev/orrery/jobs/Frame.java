@@ -19,6 +19,11 @@ final class Frame {
     int batch;
     /** Counts the jobs and the output segments that the running batch has started. */
     int sequence;
+    /** In a job's frame: the runner's counts from before the job. */
+    int outerJobDepth;
+
+    int outerEntries;
+
     /** In an open group's frame: whether its gate or a job of it may be unfinished. */
     boolean unsettled;
     /** The output that is being written, until the batch ends or schedules a job. */

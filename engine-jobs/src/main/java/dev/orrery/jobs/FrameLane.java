@@ -13,7 +13,7 @@ final class FrameLane {
      * thread was about to run, at the price of moving their data between cores.
      */
     private static final int WORKER_PAUSES = 48;
-    /** A worker looks at the shared queue first this often, so that jobs that keep scheduling jobs cannot starve it. */
+    /** A thread looks at the shared queue first this often, so that jobs that keep scheduling jobs cannot starve it. */
     private static final int FAIRNESS_MASK = 63;
 
     final Sleepers sleepers = new Sleepers();
@@ -70,12 +70,15 @@ final class FrameLane {
     }
 
     private @Nullable Node find(Runner runner) {
-        Node node = runner.takeNext();
-        WorkDeque<Node> own = runner.deque;
-        if (node == null && own != null) {
-            node = (++runner.turn & FAIRNESS_MASK) == 0 ? submissions.poll() : null;
-            node = node != null ? node : own.pop();
+        Node next = runner.takeNext();
+        Node node = (++runner.turn & FAIRNESS_MASK) == 0 ? submissions.poll() : null;
+        if (node == null) {
+            node = next;
+        } else if (next != null) {
+            publish(runner, next);
         }
+        WorkDeque<Node> own = runner.deque;
+        node = node != null || own == null ? node : own.pop();
         node = node != null ? node : submissions.poll();
         return node != null ? node : steal(runner);
     }

@@ -1,5 +1,6 @@
 package dev.orrery.jobs;
 
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -8,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class FrameStack {
     private static final ThreadLocal<FrameStack> CURRENT = ThreadLocal.withInitial(FrameStack::new);
 
-    /** Saves a look-up for a thread that keeps using one scheduler. */
+    /** Saves a look-up for a thread that keeps using one scheduler. Weak, since the thread may outlive that one. */
     @Nullable
-    Runner lastRunner;
+    WeakReference<Runner> lastRunner;
 
     private Frame[] frames = new Frame[0];
     private int depth;
@@ -25,6 +26,16 @@ final class FrameStack {
 
     Frame top() {
         return frames[depth];
+    }
+
+    boolean worksForGroupOf(JobScope scope) {
+        for (int i = depth; i > 0; i--) {
+            JobGroup group = frames[i].group;
+            if (group != null && group.scope == scope) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Frame pushJob(Node node, Lane lane) {

@@ -186,7 +186,11 @@ final class Graph {
             }
         }
         node.work = null;
-        node.position = null;
+        Position position = node.position;
+        if (position != null) {
+            position.member = null;
+            node.position = null;
+        }
 
         Node dependent = node.becomeFinal();
         while (dependent != null) {

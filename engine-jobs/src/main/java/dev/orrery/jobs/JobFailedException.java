@@ -3,8 +3,8 @@ package dev.orrery.jobs;
 import java.util.concurrent.CancellationException;
 
 /**
- * A job threw or was cancelled. The cause is the first exception, however far back among the dependencies it was
- * thrown, or a {@link CancellationException}.
+ * A job threw or was cancelled. The cause is the first exception, however far back among the dependencies, nested loops
+ * and bridges it was thrown, or a {@link CancellationException}.
  */
 public final class JobFailedException extends RuntimeException {
     private static final long serialVersionUID = 1L;

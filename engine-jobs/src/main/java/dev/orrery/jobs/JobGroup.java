@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A group works in rounds. One thread calls {@link #open}, schedules, and calls {@link #seal}. Only that thread and
  * the group's own jobs may schedule in the group; any other gets {@link IllegalStateException}.
  *
- * <p>A descendant is whatever a job of the group schedules on the same scheduler, by any route, unless it is in the
- * background lane or depends on a job outside the group. A {@code parallelFor} works for the owner of its caller.
+ * <p>A descendant is whatever a job of the group schedules on the same scheduler, by any route but {@code execute},
+ * unless it is in the background lane or depends on a job outside the group. A {@code parallelFor} works for the owner of its caller.
  */
 public final class JobGroup extends Submitter {
     final JobScope scope;
@@ -221,8 +221,20 @@ public final class JobGroup extends Submitter {
     }
 
     private void settle(Frame frame) {
+        graph.waiting.refuseInsideJob("A wait for a group's jobs", "Open the group outside the scheduler's jobs.");
         advanceGate().complete();
         frame.unsettled = false;
+    }
+
+    /** Any thread. Returns the number of places in the round at about this moment. */
+    int places() {
+        return positions.taken();
+    }
+
+    @Nullable
+    Node memberAt(int place) {
+        Position position = positions.peek(place);
+        return position == null ? null : position.member;
     }
 
     void roundEnded() {

@@ -44,7 +44,7 @@ public sealed interface JobHandle permits Node, DoneHandle {
     /**
      * Returns a stage that completes when the handle is final, with a {@link JobFailedException} unless it succeeded.
      * Its non-async actions run as part of a job, so they should be short. Waiting on the stage runs no jobs: with zero
-     * workers, some thread must still call {@link #complete()}.
+     * workers, some thread must still call {@link #complete()}. A failure that reaches a stage counts as seen.
      */
     CompletionStage<@Nullable Void> toCompletionStage();
 }

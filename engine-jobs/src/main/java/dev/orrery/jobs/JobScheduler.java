@@ -20,7 +20,7 @@ public final class JobScheduler extends Submitter implements Executor, AutoClose
         super(new Graph(settings));
         try {
             graph.frameLane.startWorkers();
-        } catch (RuntimeException | OutOfMemoryError refusal) {
+        } catch (RuntimeException | Error refusal) {
             graph.shutdown.close();
             throw refusal;
         }

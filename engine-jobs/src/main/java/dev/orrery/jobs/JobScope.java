@@ -4,7 +4,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
 public final class JobScope extends Submitter {
     private final JobScheduler scheduler;
     private final Pool<ParallelNode> nodes;
-    private final AtomicBoolean completing = new AtomicBoolean();
+    private final AtomicReference<@Nullable Thread> completing = new AtomicReference<>();
 
     JobScope(JobScheduler scheduler) {
         super(scheduler.graph);
         this.scheduler = scheduler;
-        nodes = new Pool<>(() -> new ParallelNode(graph));
+        nodes = new Pool<>(() -> {
+            ParallelNode node = new ParallelNode(graph);
+            node.scope = this;
+            return node;
+        });
     }
 
     @Override
@@ -47,31 +51,34 @@ public final class JobScope extends Submitter {
      *
      * @throws JobFailedException for the earliest scheduled job that failed, with the other failures as suppressed
      *     exceptions; a cancellation is not a failure here
-     * @throws IllegalStateException inside a job of the same scheduler, while a group of the scope is open, or while
-     *     another thread is in this method
+     * @throws IllegalStateException inside a job of the same scheduler, while the caller has a group of the scope
+     *     open, or while another thread is in this method
      */
     public void completeAll() {
         graph.waiting.refuseInsideJob("completeAll()", "Make the jobs a dependency instead.");
-        if (nodes.taken() == 0) {
-            return;
-        }
-        JobGroup open = FrameStack.current().top().group;
-        if (open != null && open.scope == this) {
+        if (FrameStack.current().worksForGroupOf(this)) {
             throw new IllegalStateException(
                     "completeAll() was called while a group of the scope is open. Seal it first.");
         }
-        if (!completing.compareAndSet(false, true)) {
+        if (nodes.taken() == 0) {
+            return;
+        }
+        if (!completing.compareAndSet(null, Thread.currentThread())) {
             throw new IllegalStateException("Two threads called completeAll() on one scope. Give each its own scope.");
         }
         JobFailedException failure;
         try {
             failure = recycle(awaitAndLock());
         } finally {
-            completing.set(false);
+            completing.set(null);
         }
         if (failure != null) {
             throw failure;
         }
+    }
+
+    boolean isAwaitedByCaller() {
+        return completing.get() == Thread.currentThread();
     }
 
     /** Returns the number of nodes in use, once all have retired and no more can be taken. */

@@ -2,6 +2,7 @@ package dev.orrery.jobs;
 
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -15,6 +16,9 @@ public final class JobScratch<T> {
     private final Supplier<? extends T> factory;
     private final ConcurrentHashMap<Thread, T> byThread = new ConcurrentHashMap<>();
 
+    /** The map's values, which can be visited here without allocating. */
+    private final CopyOnWriteArrayList<T> values = new CopyOnWriteArrayList<>();
+
     /** Creates scratch state. The factory is called on each thread's first {@link #get()}. */
     public JobScratch(Supplier<? extends T> factory) {
         this.factory = Objects.requireNonNull(factory, "factory");
@@ -27,12 +31,13 @@ public final class JobScratch<T> {
         if (value == null) {
             value = Objects.requireNonNull(factory.get(), "The scratch factory returned null.");
             byThread.put(thread, value);
+            values.add(value);
         }
         return value;
     }
 
     /** Visits every thread's object, in no fixed order. Call it after the jobs that use them are done. */
     public void forEach(Consumer<? super T> visitor) {
-        byThread.forEachValue(Long.MAX_VALUE, visitor);
+        values.forEach(Objects.requireNonNull(visitor, "visitor"));
     }
 }

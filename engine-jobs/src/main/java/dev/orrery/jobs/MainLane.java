@@ -15,7 +15,7 @@ final class MainLane {
      * longer matters. Any new edge may create a need, so while jobs are held, each one asks for another search.
      */
 
-    /** Holds the main thread while it is parked in a wait. */
+    /** Holds the main thread while it is parked in a wait, and perhaps a closer or an earlier main thread too. */
     final Sleepers sleepers = new Sleepers();
 
     private final Graph graph;
@@ -28,6 +28,15 @@ final class MainLane {
     private volatile boolean holding;
     private volatile boolean changed;
     private int lastMark;
+
+    /** The mark of nodes that the target needs. A need lasts, so a chain of main jobs is searched once in a wait. */
+    private int leads;
+
+    /** Whether {@link #needed} and {@link #leads} are left from an earlier wait. */
+    private boolean newWait;
+
+    /** Whether the last search counted needs that last only while a stage is pending. */
+    private boolean guessed;
 
     MainLane(Graph graph) {
         this.graph = graph;
@@ -55,7 +64,7 @@ final class MainLane {
     void graphChanged() {
         if (holding) {
             changed = true;
-            sleepers.wakeOne();
+            sleepers.wakeAll();
         }
     }
 
@@ -64,6 +73,7 @@ final class MainLane {
         if (thread != waiter) {
             return false;
         }
+        newWait = true;
         if (holding) {
             changed = true;
         }
@@ -81,6 +91,9 @@ final class MainLane {
             return null;
         }
         synchronized (this) {
+            while (newWait && !needed.isEmpty()) {
+                held.addFirst(needed.removeLast());
+            }
             if (needed.isEmpty()) {
                 changed = false;
                 VarHandle.fullFence();
@@ -114,8 +127,13 @@ final class MainLane {
 
     private void search(Node target) {
         // Marks are shared by the searches of one round, so the round takes time linear in what it visits.
-        lastMark = lastMark >= Integer.MAX_VALUE - 2 ? 2 : lastMark + 2;
+        lastMark = lastMark >= Integer.MAX_VALUE - 3 ? 2 : lastMark + 2;
+        if (newWait || guessed) {
+            leads = lastMark + 1;
+        }
         boolean stagesPending = graph.stages.anyPending();
+        newWait = false;
+        guessed = stagesPending;
         for (int i = held.size(); i > 0; i--) {
             Node node = held.remove();
             if (node.state() == Node.inLane(Node.READY, Lane.MAIN)) {
@@ -126,13 +144,13 @@ final class MainLane {
 
     private boolean leadsTo(Node start, Node target, boolean stagesPending) {
         int seen = lastMark;
-        int leads = lastMark + 1;
         Node node = start;
         while (true) {
             // The graph cannot see through a CompletionStage, so while one is pending, all that leaves the graph
             // counts.
             if (node == target
                     || node.searchMark == leads
+                    || isInAwaitedScope(node)
                     || (stagesPending && (node.kind == Node.CALLBACK || node.isAwaited()))) {
                 for (int i = 0; i < path.size(); i += 2) {
                     path.get(i).searchMark = leads;
@@ -154,6 +172,12 @@ final class MainLane {
             path.add(next);
             node = next;
         }
+    }
+
+    /** {@code completeAll()} names one target at a time, but needs all the jobs of its scope. */
+    private static boolean isInAwaitedScope(Node node) {
+        JobScope scope = node instanceof ParallelNode parallel ? parallel.scope : null;
+        return scope != null && scope.isAwaitedByCaller();
     }
 
     /** A member's group waits for it too, and comes after its last dependent. */

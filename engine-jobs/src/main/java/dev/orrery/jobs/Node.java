@@ -216,10 +216,17 @@ sealed class Node implements JobHandle permits ParallelNode {
         return failure;
     }
 
-    /** Keeps the first failure. Call it only while the caller keeps the node from finishing. */
+    /**
+     * Keeps the first failure, which outranks any cancellation. Call it only while the caller keeps the node from
+     * finishing.
+     */
     final void fail(@Nullable Failure cause) {
-        if (cause != null && failure == null) {
-            changeFailure(null, cause);
+        while (cause != null) {
+            Failure current = failure;
+            boolean outranks = current == null || (current.cancellation && !cause.cancellation);
+            if (!outranks || changeFailure(current, cause)) {
+                return;
+            }
         }
     }
 

@@ -21,7 +21,8 @@ public final class OrderedOutput<T> {
     public OrderedOutput(JobGroup group, Supplier<T> factory) {
         this.group = Objects.requireNonNull(group, "group");
         Objects.requireNonNull(factory, "factory");
-        segments = new Pool<>(() -> new Segment<>(this, new Position(group), factory.get()));
+        segments = new Pool<>(() -> new Segment<>(
+                this, new Position(group), Objects.requireNonNull(factory.get(), "The buffer factory returned null.")));
     }
 
     /**
@@ -45,19 +46,38 @@ public final class OrderedOutput<T> {
 
     /**
      * Passes the buffers of the round to a reader, in order; the reader should empty each. Call it after every round,
-     * once the round's handle is final and before the next one opens.
+     * once the round's handle is final and before the next one opens. If the reader throws, the rest of the round is
+     * dropped.
      */
     public void drain(Consumer<? super T> reader) {
-        int count = segments.taken();
-        if (count == 0) {
+        Objects.requireNonNull(reader, "reader");
+        int taken = segments.taken();
+        if (taken == 0) {
             return;
         }
-        // A heap, because the JDK's sorts allocate.
         heap.clear();
-        for (int i = 0; i < count; i++) {
-            heap.add(segments.get(i));
+        for (int i = 0; i < taken; i++) {
+            // A slot is empty if the factory threw.
+            Segment<T> segment = segments.peek(i);
+            if (segment != null) {
+                heap.add(segment);
+            }
         }
         segments.reset();
+        boolean emptied = false;
+        try {
+            readInOrder(reader);
+            emptied = true;
+        } finally {
+            for (int i = 0; !emptied && i < taken; i++) {
+                segments.discard(i);
+            }
+        }
+    }
+
+    /** A heap sort, because the JDK's sorts allocate. */
+    private void readInOrder(Consumer<? super T> reader) {
+        int count = heap.size();
         for (int i = count / 2 - 1; i >= 0; i--) {
             sink(i, count);
         }

@@ -20,6 +20,12 @@ final class ParallelNode extends Node {
     private static final VarHandle CURSOR = Fields.find(MethodHandles.lookup(), "cursor", long.class);
     private static final VarHandle INVITATIONS = Fields.find(MethodHandles.lookup(), "invitations", int.class);
 
+    private static final VarHandle QUEUED = Fields.find(MethodHandles.lookup(), "queued", int.class);
+
+    /** The scope that recycles the node, if any. */
+    @Nullable
+    JobScope scope;
+
     int length;
     int batchSize;
     /** Whether the thread that opened the node blocks until it is done. */
@@ -30,6 +36,12 @@ final class ParallelNode extends Node {
     private volatile long cursor;
 
     private volatile int invitations;
+
+    /** A blocking node's entries in its lane's queues, those from its earlier loops included. */
+    @SuppressWarnings("UnusedVariable") // Used through QUEUED.
+    private volatile int queued;
+
+    private int helpers;
 
     ParallelNode(Graph graph) {
         super(graph);
@@ -59,6 +71,7 @@ final class ParallelNode extends Node {
     void open(Lane lane, int helpers) {
         int batches = helpers == 0 ? 1 : (helpers + 1) * BATCHES_PER_THREAD;
         batchSize = options.batchSize > 0 ? options.batchSize : (Math.max(length, 1) - 1) / batches + 1;
+        this.helpers = helpers;
         CURSOR.set(this, 0L);
         INVITATIONS.set(this, Math.min(helpers, (length - 1) / batchSize));
         setStateRelease(inLane(OPEN, lane) + PARTICIPANT);
@@ -84,7 +97,23 @@ final class ParallelNode extends Node {
 
     /** Returns whether the caller should put an entry for one more helper in a queue. */
     boolean takeInvitation() {
-        return invitations > 0 && cursor < length && (int) INVITATIONS.getAndAdd(this, -1) > 0;
+        if (invitations <= 0 || cursor >= length || (int) INVITATIONS.getAndAdd(this, -1) <= 0) {
+            return false;
+        }
+        // A loop's caller never reads the queues, so while the helpers are busy its entries would pile up without end.
+        // An old entry invites as well as a new one: its taker counts it off first, and then finds the node open.
+        if (blocking && (int) QUEUED.getAndAdd(this, 1) >= helpers) {
+            entryTaken();
+            return false;
+        }
+        return true;
+    }
+
+    /** Call on taking an entry for this node from a queue, before {@link #join}. */
+    void entryTaken() {
+        if (blocking) {
+            int unused = (int) QUEUED.getAndAdd(this, -1);
+        }
     }
 
     /** Returns the first index of a batch that is now the caller's, or -1. */

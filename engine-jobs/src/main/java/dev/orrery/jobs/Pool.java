@@ -42,6 +42,14 @@ final class Pool<T> {
         return (T) (item != null ? item : fill(index));
     }
 
+    /** Returns null rather than make an object. */
+    @SuppressWarnings("unchecked")
+    @Nullable
+    T peek(int index) {
+        @Nullable Object[] array = slots;
+        return index < array.length ? (T) array[index] : null;
+    }
+
     private synchronized Object fill(int index) {
         @Nullable Object[] array = slots;
         if (index >= array.length) {
@@ -64,7 +72,9 @@ final class Pool<T> {
 
     /** Lets go of an object for good. */
     synchronized void discard(int index) {
-        slots[index] = null;
+        if (index < slots.length) {
+            slots[index] = null;
+        }
     }
 
     void reset() {

@@ -13,6 +13,10 @@ final class Position {
     @Nullable
     Node groupNode;
 
+    /** The job at this place, while it is an unfinished member. */
+    @Nullable
+    Node member;
+
     private @Nullable Position parent;
     private int depth;
     /** The parent's batch, and then the count within that batch. */

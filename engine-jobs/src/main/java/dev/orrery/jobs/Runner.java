@@ -1,5 +1,6 @@
 package dev.orrery.jobs;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
@@ -16,6 +17,7 @@ final class Runner {
     final Graph graph;
     final Thread thread = Thread.currentThread();
     final FrameStack stack;
+    final WeakReference<Runner> weakSelf = new WeakReference<>(this);
     final ArrayDeque<Node> finishing = new ArrayDeque<>();
     final ArrayDeque<Node> callbacks = new ArrayDeque<>();
     final CycleSearch cycles = new CycleSearch();
@@ -74,13 +76,17 @@ final class Runner {
     }
 
     Frame beginJob(Node node, Lane lane) {
-        jobDepth++;
-        return stack.pushJob(node, lane);
+        Frame frame = stack.pushJob(node, lane);
+        frame.outerJobDepth = jobDepth++;
+        frame.outerEntries = entries;
+        return frame;
     }
 
+    /** Restores the counts, since a stack overflow inside the job can cut short the calls that it made to us. */
     void endJob(Frame frame) {
         stack.pop(frame);
-        jobDepth--;
+        jobDepth = frame.outerJobDepth;
+        entries = frame.outerEntries;
     }
 
     /** Pauses for a moment, or returns false once the thread has spun for long enough and should park. */
@@ -114,9 +120,21 @@ final class Runner {
 
     /** Parks. A set interrupt flag would turn that into a spin, so it is put aside until {@link #restoreInterrupt}. */
     void park() {
-        interrupted |= Thread.interrupted();
+        putInterruptAside();
         count(PARKS);
         LockSupport.park(graph);
+    }
+
+    /** A waiter calls this before it helps: its interrupt is not meant for those jobs, and they might clear it. */
+    void putInterruptAside() {
+        interrupted |= Thread.interrupted();
+    }
+
+    /** Replaces the interrupt that is put aside, and returns the one before. */
+    boolean swapInterrupt(boolean next) {
+        boolean previous = interrupted;
+        interrupted = next;
+        return previous;
     }
 
     void restoreInterrupt() {

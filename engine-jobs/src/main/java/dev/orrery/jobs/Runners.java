@@ -1,5 +1,6 @@
 package dev.orrery.jobs;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -19,13 +20,14 @@ final class Runners {
 
     Runner current() {
         FrameStack stack = FrameStack.current();
-        Runner runner = stack.lastRunner;
+        WeakReference<Runner> last = stack.lastRunner;
+        Runner runner = last == null ? null : last.get();
         if (runner == null || runner.graph != graph) {
             runner = byThread.get(Thread.currentThread());
             if (runner == null) {
                 runner = register(stack);
             }
-            stack.lastRunner = runner;
+            stack.lastRunner = runner.weakSelf;
         }
         return runner;
     }

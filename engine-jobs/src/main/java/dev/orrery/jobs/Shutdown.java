@@ -84,6 +84,7 @@ final class Shutdown {
         FrameLane frameLane = graph.frameLane;
         MainLane mainLane = graph.mainLane;
         while (true) {
+            runner.putInterruptAside();
             boolean main = mainLane.isBoundTo(runner.thread);
             Node mainJob = main ? mainLane.poll() : null;
             if (mainJob != null) {

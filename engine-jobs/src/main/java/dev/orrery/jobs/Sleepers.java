@@ -51,6 +51,17 @@ final class Sleepers {
         return true;
     }
 
+    void wakeAll() {
+        if (anyAfterFence()) {
+            synchronized (this) {
+                while (!runners.isEmpty()) {
+                    LockSupport.unpark(runners.remove(runners.size() - 1).thread);
+                }
+                count = 0;
+            }
+        }
+    }
+
     synchronized void wakeThoseAwaiting(Node node) {
         for (int i = 0; i < runners.size(); i++) {
             if (runners.get(i).awaiting == node) {

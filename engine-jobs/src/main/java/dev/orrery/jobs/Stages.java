@@ -48,7 +48,7 @@ final class Stages {
             if (pending.remove(node)) {
                 Throwable cause =
                         thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-                if (cause instanceof CancellationException) {
+                if (cause != null && Failures.firstCause(cause) instanceof CancellationException) {
                     node.fail(Failure.cancelled(node));
                 } else if (cause != null) {
                     graph.failures.record(node, cause);

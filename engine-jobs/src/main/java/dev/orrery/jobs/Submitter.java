@@ -59,6 +59,9 @@ abstract sealed class Submitter implements Jobs permits JobScheduler, JobScope, 
                 ((ParallelNode) node).setLength(length, deferred);
             }
             node.prepare(kind, options, job, position, group == null ? 0 : group.id);
+            if (position != null) {
+                position.member = node;
+            }
             graph.link(runner, node, dependency, group == null ? null : group.gateFor(frame));
             return node;
         } finally {

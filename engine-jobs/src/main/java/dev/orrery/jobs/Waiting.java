@@ -38,6 +38,7 @@ final class Waiting {
         MainLane mainLane = graph.mainLane;
         boolean main = mainLane.beginWait(runner.thread);
         while (!target.isFinal()) {
+            runner.putInterruptAside();
             Node node = main ? mainLane.pollNeededBy(target) : null;
             if (node != null) {
                 graph.frameLane.handOn(runner);
@@ -79,6 +80,7 @@ final class Waiting {
 
     /** Waits for a node that other threads are running right now. */
     void awaitWithoutHelping(Runner runner, Node target) {
+        boolean ofOuterWait = runner.swapInterrupt(false);
         while (!target.isFinal()) {
             if (!runner.spin(graph.settings.spinNanos(), 1)) {
                 watch(runner, target);
@@ -90,6 +92,7 @@ final class Waiting {
         }
         runner.resetSpin();
         runner.restoreInterrupt();
+        runner.swapInterrupt(ofOuterWait);
     }
 
     private void watch(Runner runner, Node target) {
