@@ -1,0 +1,47 @@
+package dev.orrery.ecs;
+
+import org.jspecify.annotations.Nullable;
+
+/** A set of component types, and where each one's column is in a chunk. Immutable. */
+final class Archetype {
+    /** In order of id. */
+    final ComponentState[] components;
+
+    // An open-addressed table, at most half full.
+    private final @Nullable ComponentType<?>[] types;
+    private final int[] indices;
+
+    Archetype(ComponentState[] components) {
+        this.components = components;
+        types = new ComponentType<?>[Integer.highestOneBit(components.length + 1) * 4];
+        indices = new int[types.length];
+        for (int i = 0; i < components.length; i++) {
+            int slot = components[i].type.hash & (types.length - 1);
+            while (types[slot] != null) {
+                slot = (slot + 1) & (types.length - 1);
+            }
+            types[slot] = components[i].type;
+            indices[slot] = i;
+        }
+    }
+
+    /** Returns the index of the type's own column, or -1. */
+    int indexOf(ComponentType<?> type) {
+        ComponentType<?> wanted = type.publicType();
+        int mask = types.length - 1;
+        for (int slot = type.hash & mask; ; slot = (slot + 1) & mask) {
+            ComponentType<?> found = types[slot];
+            if (found == wanted) {
+                return indices[slot];
+            }
+            if (found == null) {
+                return -1;
+            }
+        }
+    }
+
+    boolean has(ComponentType<?> type) {
+        ComponentType<?> standIn = type.standIn();
+        return indexOf(type) >= 0 || (standIn != null && indexOf(standIn) >= 0);
+    }
+}

@@ -1,0 +1,233 @@
+package dev.orrery.ecs;
+
+import dev.orrery.ecs.internal.Gate;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Up to {@value #MAX_ROWS} entities with the same components, as rows, with one column for each component. What it
+ * holds stays put until the world's structure changes. Any thread with access to a component may use its column.
+ */
+public final class Chunk {
+    /** The most rows in a chunk. */
+    public static final int MAX_ROWS = 1024;
+
+    final Gate gate;
+    final Table table;
+    final Archetype archetype;
+    final Rows allRows = new Rows(this);
+
+    private final int index;
+    private final Column[] columns;
+    private long[] entities = new long[0];
+    private int size;
+    private boolean released;
+
+    Chunk(Gate gate, Table table, int index, int capacity) {
+        this.gate = gate;
+        this.table = table;
+        this.index = index;
+        archetype = table.archetype;
+        columns = new Column[archetype.components.length];
+        for (int i = 0; i < columns.length; i++) {
+            ComponentState component = archetype.components[i];
+            columns[i] = Objects.requireNonNull(component.type.factory.get(), "A column factory returned null.");
+            columns[i].attach(this, component);
+            component.changes.adopt(columns[i], 0);
+        }
+        resize(capacity);
+    }
+
+    /** Returns a small number that no other chunk of the world has now. Storage order is by this, and then by row. */
+    public int index() {
+        return index;
+    }
+
+    /** Returns false once the world has dropped the chunk for being empty, so that a cache can drop it too. */
+    public boolean isInWorld() {
+        return !released;
+    }
+
+    /** Returns the number of rows. */
+    public int size() {
+        return size;
+    }
+
+    /** Returns the entity in a row. */
+    public long entity(int row) {
+        return entities[Objects.checkIndex(row, size)];
+    }
+
+    /** Returns whether the chunk's entities have a component. It needs no access. */
+    public boolean has(ComponentType<?> type) {
+        return archetype.has(type);
+    }
+
+    /**
+     * Returns the partition value that the chunk's entities have for a component. It needs no access.
+     *
+     * @throws IllegalArgumentException if they lack the component
+     */
+    public int partition(ComponentType<?> type) {
+        return table.key.partition(indexOf(type, Entity.NONE));
+    }
+
+    /**
+     * Returns a column for reading.
+     *
+     * @throws IllegalArgumentException if the chunk lacks the component
+     * @throws IllegalStateException during a phase, if the caller's system does not declare the component
+     */
+    public <C extends Column> C read(ComponentType<C> type) {
+        return read(type, Entity.NONE);
+    }
+
+    /**
+     * Returns a column for reading and writing. Rows are marked as changed only when they are written.
+     *
+     * @throws IllegalArgumentException if the chunk lacks the component, or only its owner may write it
+     * @throws IllegalStateException during a phase, if the caller's system does not declare write access
+     */
+    public <C extends Column> C write(ComponentType<C> type) {
+        return write(type, Entity.NONE);
+    }
+
+    /** The entity is only for the message. */
+    @SuppressWarnings("unchecked")
+    <C extends Column> C read(ComponentType<C> type, long entity) {
+        boolean mayWrite = gate.checkRead(type.publicType());
+        int found = archetype.indexOf(type);
+        if (found < 0) {
+            ComponentType<C> standIn = type.standIn();
+            if (standIn == null || !has(standIn)) {
+                throw missing(type, entity);
+            }
+            return read(standIn, entity);
+        }
+        Column column = columns[found];
+        if (!mayWrite || (type.owned && type == type.publicType())) {
+            column.forbidWrites();
+        }
+        return (C) column;
+    }
+
+    @SuppressWarnings("unchecked")
+    <C extends Column> C write(ComponentType<C> type, long entity) {
+        type.checkWritable();
+        gate.checkWrite(type.publicType());
+        Column column = columns[indexOf(type, entity)];
+        column.allowWrites();
+        return (C) column;
+    }
+
+    int indexOf(ComponentType<?> type, long entity) {
+        int found = archetype.indexOf(type);
+        if (found < 0) {
+            throw missing(type, entity);
+        }
+        return found;
+    }
+
+    private static IllegalArgumentException missing(ComponentType<?> type, long entity) {
+        return new IllegalArgumentException(
+                entity == Entity.NONE
+                        ? "This chunk has no " + type + ". Add it to the query's all(), or check has() first."
+                        : "There is no " + type + " on " + Entity.toString(entity) + ". Add it, or check has() first.");
+    }
+
+    @Nullable
+    Column columnOrNull(ComponentType<?> type) {
+        int found = archetype.indexOf(type);
+        return found < 0 ? null : columns[found];
+    }
+
+    Column column(int columnIndex) {
+        return columns[columnIndex];
+    }
+
+    int capacity() {
+        return entities.length;
+    }
+
+    void makeRoom() {
+        if (size == entities.length) {
+            resize(size * 2);
+        }
+    }
+
+    private void resize(int capacity) {
+        for (Column column : columns) {
+            column.resize(capacity);
+            if (column.changes != null) {
+                column.changes.resize(capacity);
+            }
+        }
+        entities = Arrays.copyOf(entities, capacity);
+    }
+
+    /** Appends a row. Each component that the source row has keeps its value and its age; the others are new. */
+    int append(long entity, @Nullable Chunk source, int sourceRow) {
+        int row = size++;
+        entities[row] = entity;
+        for (int i = 0; i < columns.length; i++) {
+            Column column = columns[i];
+            Column from = source == null
+                    ? null
+                    : source.archetype == archetype
+                            ? source.columns[i]
+                            : source.columnOrNull(archetype.components[i].type);
+            if (column.changes != null) {
+                column.changes.beforeResizingRows();
+            }
+            column.size = size;
+            transfer(column, row, from, sourceRow);
+        }
+        return row;
+    }
+
+    /** Removes a row by moving the last one into it. Returns the entity that moved, or none. */
+    long removeRow(int row) {
+        int last = --size;
+        for (Column column : columns) {
+            RowChanges changes = column.changes;
+            if (changes != null) {
+                changes.beforeResizingRows();
+            }
+            if (row != last) {
+                transfer(column, row, column, last);
+            }
+            column.clearRow(last);
+            column.size = size;
+            if (changes != null) {
+                changes.setVersion(last, 0);
+            }
+        }
+        entities[row] = entities[last];
+        entities[last] = Entity.NONE;
+        return entities[row];
+    }
+
+    private static void transfer(Column column, int row, @Nullable Column from, int fromRow) {
+        if (from == null) {
+            column.clearRow(row);
+        } else {
+            column.copyRow(row, from, fromRow);
+        }
+        if (column.changes != null) {
+            column.changes.setVersion(
+                    row, from == null || from.changes == null ? RowChanges.PENDING : from.changes.versionOf(fromRow));
+        }
+    }
+
+    /** Takes an empty chunk out of the lists of changes. */
+    void release() {
+        released = true;
+        for (int i = 0; i < columns.length; i++) {
+            RowChanges changes = columns[i].changes;
+            if (changes != null) {
+                archetype.components[i].changes.unlist(changes);
+            }
+        }
+    }
+}

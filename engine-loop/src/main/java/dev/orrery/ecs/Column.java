@@ -1,0 +1,145 @@
+package dev.orrery.ecs;
+
+import dev.orrery.ecs.internal.Gate;
+import java.util.Objects;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One component's data for the rows of one chunk. Extend it for a layout of your own: a setter calls
+ * {@link #markChanged(int)} before it writes, and a getter calls {@link #checkRow}.
+ *
+ * <p>Threads may write different rows at once. Get a column from its chunk or world each time that you need it: rows
+ * move when structure changes, and that is also where access is checked. A row outside the chunk throws
+ * {@link IndexOutOfBoundsException}.
+ */
+public abstract class Column {
+    /*
+     * One class serves readers and writers, so a setter must find out cheaply whether its caller asked for writing.
+     * Asking stamps the column for this phase, and a system that may only read takes the stamp off. The two never
+     * overlap, because they conflict. A setter that finds no stamp falls back to the full check.
+     */
+
+    @SuppressWarnings("NullAway.Init") // Set by attach, before a user sees the column.
+    Chunk chunk;
+
+    @SuppressWarnings("NullAway.Init")
+    private ComponentState component;
+
+    @SuppressWarnings("NullAway.Init")
+    private Gate gate;
+    /** Null until somebody reads the component's changes. */
+    @Nullable
+    RowChanges changes;
+
+    int size;
+    private long writableAt;
+
+    /** Creates a column with no capacity. */
+    protected Column() {}
+
+    /** Grows the storage to that many rows, keeping their values. */
+    protected abstract void resize(int capacity);
+
+    /** Overwrites a row with one from a column of the same type, which may be this one. It must not mark the row. */
+    protected abstract void copyRow(int row, Column source, int sourceRow);
+
+    /** Gives a row the value of a new component. It is also called for vacated rows, to let go of objects. */
+    protected abstract void clearRow(int row);
+
+    /**
+     * Called for a row that {@link World#copyFrom} has just copied from another entity. Pass the entities that it refers
+     * to through {@code remap}, and duplicate what two entities must not share. The default does nothing.
+     */
+    protected void afterDuplicate(int row, LongUnaryOperator remap) {}
+
+    /** Returns the number of rows. */
+    public final int size() {
+        return size;
+    }
+
+    /** Returns the entity in a row. */
+    public final long entity(int row) {
+        return chunk.entity(row);
+    }
+
+    /** Returns the row, or throws if the chunk has no such row. */
+    protected final int checkRow(int row) {
+        return Objects.checkIndex(row, size);
+    }
+
+    /**
+     * Checks the row and the caller's write access, and marks the row as changed.
+     *
+     * @throws IllegalStateException if the caller may not write the component
+     */
+    protected final void markChanged(int row) {
+        checkRow(row);
+        RowChanges tracked = checkWrite();
+        if (tracked != null) {
+            tracked.mark(row);
+        }
+    }
+
+    /** As {@link #markChanged(int)}, for {@code count} rows from {@code row} on. */
+    protected final void markChanged(int row, int count) {
+        Objects.checkFromIndexSize(row, count, size);
+        RowChanges tracked = checkWrite();
+        if (tracked != null && count > 0) {
+            tracked.markRange(row, count);
+        }
+    }
+
+    /** As {@link #markChanged(int)}, for the rows whose bits are set, in the form of {@link Rows#copyTo}. */
+    protected final void markChanged(long[] rows) {
+        RowChanges tracked = checkWrite();
+        for (int word = 0; tracked != null && word < rows.length; word++) {
+            for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
+                tracked.mark(checkRow(word << 6 | Long.numberOfTrailingZeros(bits)));
+            }
+        }
+    }
+
+    private @Nullable RowChanges checkWrite() {
+        if (writableAt != gate.phaseStamp()) {
+            if (component.type.owned) {
+                throw new IllegalStateException(component.type.ownedMessage());
+            }
+            gate.checkWrite(component.type);
+            allowWrites();
+        }
+        return changes;
+    }
+
+    final void allowWrites() {
+        long stamp = gate.phaseStamp();
+        if (writableAt != stamp) {
+            writableAt = stamp;
+        }
+    }
+
+    final void forbidWrites() {
+        if (writableAt != 0) {
+            writableAt = 0;
+        }
+    }
+
+    final void attach(Chunk chunk, ComponentState component) {
+        if (this.chunk != null) {
+            throw new IllegalStateException(
+                    "The factory of " + component.type + " must return a new column each time.");
+        }
+        this.chunk = chunk;
+        this.component = component;
+        gate = chunk.gate;
+    }
+
+    /** Returns the entity if a column may store it: a placeholder means nothing outside commands. */
+    static long checkStorable(long entity) {
+        if (entity < 0) {
+            throw new IllegalArgumentException("Cannot store " + Entity.toString(entity)
+                    + ", which only commands understand. Use CommandBuffer.setEntity instead.");
+        }
+        return entity;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.orrery.ecs;
+
+import dev.orrery.jobs.JobGroup;
+import dev.orrery.jobs.OrderedOutput;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes to a world, recorded now and carried out later, in order. Recording needs no declared access.
+ *
+ * <p>A system's buffer may be used by its {@code update} and by all its jobs at once, and the loop plays it back when
+ * the phase ends. The order is by system, job, index and sequence, never by thread or batch size. A buffer from
+ * {@link World#newCommandBuffer()} is for one thread at a time.
+ *
+ * <p>Creating returns a <i>placeholder</i>, which later commands accept in place of the entity, until the end of the tick
+ * in which it is played back; outside a loop, within one playback. A command that names a dead entity is skipped, and
+ * counted in {@link World#skippedCommands()}.
+ */
+public final class CommandBuffer {
+    private static final Consumer<CommandLog> DISCARD = CommandLog::clear;
+
+    private final World world;
+    private final @Nullable OrderedOutput<CommandLog> shared;
+    private CommandLog own;
+
+    CommandBuffer(World world, @Nullable JobGroup group) {
+        this.world = world;
+        AtomicLong placeholders = world.playback.placeholders;
+        shared = group == null ? null : new OrderedOutput<>(group, () -> new CommandLog(placeholders));
+        own = new CommandLog(placeholders);
+    }
+
+    /** Records a command of your own, or of a module. Put its arguments in the result at once. */
+    public Command.Writer record(Command command) {
+        Objects.requireNonNull(command, "command");
+        return (shared != null ? shared.get() : own).begin(command);
+    }
+
+    /**
+     * As {@link #record(Command)}, with the entity that the command is about as its first argument.
+     *
+     * @throws IllegalArgumentException if that is {@link Entity#NONE}
+     */
+    public Command.Writer record(Command command, long entity) {
+        if (entity == Entity.NONE) {
+            throw new IllegalArgumentException("A command needs an entity or a placeholder, not Entity.NONE.");
+        }
+        return record(command).putEntity(entity);
+    }
+
+    /** Returns the world that the commands are for. */
+    public World world() {
+        return world;
+    }
+
+    /** Records {@link World#create(ComponentType)}, and returns a placeholder. */
+    public long create(ComponentType<?> type) {
+        type.checkWritable();
+        return record(BuiltInCommands.CREATE_WITH_ONE).putObject(type).putNewEntity();
+    }
+
+    /** Records {@link World#create(ComponentType...)}, and returns a placeholder. The array must not change. */
+    public long create(ComponentType<?>... types) {
+        for (ComponentType<?> type : types) {
+            type.checkWritable();
+        }
+        return record(BuiltInCommands.CREATE).putObject(types).putNewEntity();
+    }
+
+    /** Records {@link World#destroy}. */
+    public void destroy(long entity) {
+        record(BuiltInCommands.DESTROY, entity);
+    }
+
+    /** Records {@link World#add}. */
+    public void add(long entity, ComponentType<?> type) {
+        record(BuiltInCommands.ADD, entity, type);
+    }
+
+    /** Records {@link World#remove}, which does nothing if the component is gone by then. */
+    public void remove(long entity, ComponentType<?> type) {
+        record(BuiltInCommands.REMOVE, entity, type);
+    }
+
+    /** Records {@link World#setPartition}. */
+    public void setPartition(long entity, ComponentType<?> type, int value) {
+        record(BuiltInCommands.SET_PARTITION, entity, type).putLong(value);
+    }
+
+    /** Records {@link FloatColumn#set}. */
+    public void setFloat(long entity, ComponentType<FloatColumn> type, int field, float value) {
+        recordSet(entity, type, field).putFloat(value);
+    }
+
+    /** Records {@link DoubleColumn#set}. */
+    public void setDouble(long entity, ComponentType<DoubleColumn> type, int field, double value) {
+        recordSet(entity, type, field).putLong(Double.doubleToRawLongBits(value));
+    }
+
+    /** Records {@link IntColumn#set}. */
+    public void setInt(long entity, ComponentType<IntColumn> type, int field, int value) {
+        recordSet(entity, type, field).putLong(value);
+    }
+
+    /** Records {@link LongColumn#set}. */
+    public void setLong(long entity, ComponentType<LongColumn> type, int field, long value) {
+        recordSet(entity, type, field).putLong(value);
+    }
+
+    /** Records {@link EntityColumn#set}. The target may be a placeholder. */
+    public void setEntity(long entity, ComponentType<EntityColumn> type, int field, long target) {
+        recordSet(entity, type, field).putEntity(target);
+    }
+
+    /** Records {@link ObjectColumn#set}. */
+    public <T> void setObject(long entity, ComponentType<ObjectColumn<T>> type, @Nullable T value) {
+        recordSet(entity, type, 0).putObject(value);
+    }
+
+    /**
+     * Carries out the commands and empties the buffer. A command that throws does not stop the others; the first
+     * exception is thrown at the end.
+     *
+     * @throws IllegalStateException if the caller may not change structure now, or is one of the buffer's own jobs
+     */
+    public void playback() {
+        checkNotRecording("playback()");
+        Playback playback = world.playback;
+        playback.begin();
+        if (shared != null) {
+            shared.drain(playback.player);
+        } else {
+            playback.play(own);
+        }
+        playback.end();
+    }
+
+    /**
+     * Hands the commands to the world for its next tick, and empties the buffer. Any thread may, at any time.
+     *
+     * @throws IllegalStateException for a system's buffer, which the loop plays back
+     */
+    public void submit() {
+        if (shared != null) {
+            throw new IllegalStateException(
+                    "A system's buffer is played back when its phase ends. Submit one from newCommandBuffer().");
+        }
+        if (own.size > 0) {
+            own = world.playback.submit(own);
+        }
+    }
+
+    /**
+     * Drops the commands.
+     *
+     * @throws IllegalStateException for a system's buffer, during a phase
+     */
+    public void clear() {
+        checkNotRecording("clear()");
+        if (shared != null) {
+            shared.drain(DISCARD);
+        }
+        own.clear();
+    }
+
+    private void checkNotRecording(String call) {
+        if (shared != null && world.gate.isClosed()) {
+            throw new IllegalStateException(call
+                    + " was called on a system's buffer during a phase. The loop plays it back when the phase ends.");
+        }
+    }
+
+    private Command.Writer recordSet(long entity, ComponentType<?> type, int field) {
+        return record(BuiltInCommands.SET, entity, type).putLong(field);
+    }
+
+    private Command.Writer record(Command command, long entity, ComponentType<?> type) {
+        type.checkWritable();
+        return record(command, entity).putObject(type);
+    }
+}

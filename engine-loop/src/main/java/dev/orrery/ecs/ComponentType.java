@@ -1,0 +1,185 @@
+package dev.orrery.ecs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of data that entities can have, and the column that holds it. It is immutable, works in any number of worlds,
+ * and is known by its identity, so keep it in a constant. The methods that refine a type return a new type.
+ *
+ * @param <C> the column
+ */
+public final class ComponentType<C extends Column> extends Resource {
+    private static final int WIDEST = 65_536;
+
+    final Supplier<C> factory;
+    final List<ComponentType<?>> required;
+    final boolean partitioned;
+    final boolean owned;
+    final int hash;
+
+    private final ComponentType<C> publicType;
+    private final @Nullable ComponentType<C> standIn;
+
+    private ComponentType(
+            String name,
+            Supplier<C> factory,
+            List<ComponentType<?>> required,
+            boolean partitioned,
+            boolean owned,
+            @Nullable ComponentType<C> standIn) {
+        super(name);
+        this.factory = Objects.requireNonNull(factory, "factory");
+        this.required = required;
+        this.partitioned = partitioned;
+        this.owned = owned;
+        this.standIn = null;
+        hash = System.identityHashCode(this);
+        publicType = owned ? new ComponentType<>(this, standIn) : this;
+    }
+
+    private ComponentType(ComponentType<C> owners, @Nullable ComponentType<C> standIn) {
+        super(owners.toString());
+        factory = owners.factory;
+        required = owners.required;
+        partitioned = owners.partitioned;
+        owned = true;
+        hash = owners.hash;
+        publicType = this;
+        this.standIn = standIn;
+    }
+
+    /** Returns a type of {@code width} floats for each entity; a width is from 1 to 65,536. */
+    public static ComponentType<FloatColumn> floats(String name, int width) {
+        checkWidth(name, width);
+        return of(name, () -> new FloatColumn(width));
+    }
+
+    /** Returns a type of {@code width} doubles for each entity. */
+    public static ComponentType<DoubleColumn> doubles(String name, int width) {
+        checkWidth(name, width);
+        return of(name, () -> new DoubleColumn(width));
+    }
+
+    /** Returns a type of {@code width} ints for each entity. */
+    public static ComponentType<IntColumn> ints(String name, int width) {
+        checkWidth(name, width);
+        return of(name, () -> new IntColumn(width));
+    }
+
+    /** Returns a type of {@code width} longs for each entity. */
+    public static ComponentType<LongColumn> longs(String name, int width) {
+        checkWidth(name, width);
+        return of(name, () -> new LongColumn(width));
+    }
+
+    /** Returns a type of {@code width} references to other entities, which copying remaps. */
+    public static ComponentType<EntityColumn> entities(String name, int width) {
+        checkWidth(name, width);
+        return of(name, () -> new EntityColumn(width));
+    }
+
+    /** Returns a type of one object for each entity. */
+    public static <T> ComponentType<ObjectColumn<T>> objects(String name) {
+        return of(name, ObjectColumn::new);
+    }
+
+    /** Returns a type with no data, for queries to select by. */
+    public static ComponentType<Column> tag(String name) {
+        return of(name, TagColumn::new);
+    }
+
+    /** Returns a type with a column of your own. The factory returns a new, empty column for each chunk. */
+    public static <C extends Column> ComponentType<C> of(String name, Supplier<C> factory) {
+        return new ComponentType<>(name, factory, List.of(), false, false, null);
+    }
+
+    /**
+     * Returns a type that brings others with it. They are added with it and cannot be removed before it; the owned ones
+     * among them are removed with it.
+     *
+     * @throws IllegalArgumentException if one of them is a type that only its owner may add
+     */
+    public ComponentType<C> requiring(ComponentType<?>... others) {
+        List<ComponentType<?>> all = new ArrayList<>(required);
+        for (ComponentType<?> other : others) {
+            other.checkWritable();
+            all.add(other);
+            all.addAll(other.required);
+        }
+        return new ComponentType<>(toString(), factory, List.copyOf(all), partitioned, owned, publicType.standIn);
+    }
+
+    /** Returns a type whose entities share a chunk only if they have the same {@link World#setPartition partition}. */
+    public ComponentType<C> partitioned() {
+        return new ComponentType<>(toString(), factory, required, true, owned, publicType.standIn);
+    }
+
+    /**
+     * Returns a type that only the holder of the result may add, remove or write. Keep the result private, and publish
+     * its {@link #publicType()}.
+     */
+    public ComponentType<C> owned() {
+        return new ComponentType<>(toString(), factory, required, partitioned, true, null);
+    }
+
+    /**
+     * Returns an {@linkplain #owned() owned} type that overrides another for a few entities. Through its public type,
+     * an entity without it shows {@code standIn}'s column instead, in reads, in queries and in changes.
+     */
+    public ComponentType<C> ownedWithStandIn(ComponentType<C> standIn) {
+        if (standIn.publicType.standIn != null) {
+            throw new IllegalArgumentException(standIn + " has a stand-in of its own, so it cannot be one.");
+        }
+        return new ComponentType<>(toString(), factory, required, partitioned, true, standIn.publicType);
+    }
+
+    /** Returns the read-only form of an owned type. For any other, that is the type itself. */
+    public ComponentType<C> publicType() {
+        return publicType;
+    }
+
+    /** Returns the type that is read in place of this one where this one is absent, or null. */
+    public @Nullable ComponentType<C> standIn() {
+        return standIn;
+    }
+
+    /**
+     * Checks that this form of the type allows adding, removing and writing.
+     *
+     * @throws IllegalArgumentException if it is the public form of an owned type
+     */
+    public void checkWritable() {
+        if (owned && publicType == this) {
+            throw new IllegalArgumentException(ownedMessage());
+        }
+    }
+
+    boolean requires(ComponentType<?> other) {
+        for (int i = 0; i < required.size(); i++) {
+            if (required.get(i).publicType == other.publicType) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    String ownedMessage() {
+        return this + " is kept up to date by the module that defines it, and others may only read it.";
+    }
+
+    @Override
+    Resource identity() {
+        return publicType;
+    }
+
+    private static void checkWidth(String name, int width) {
+        if (width < 1 || width > WIDEST) {
+            throw new IllegalArgumentException(
+                    "The width of " + name + " must be from 1 to " + WIDEST + ", but is " + width + ".");
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.orrery.ecs;
+
+import java.util.Arrays;
+
+/** A fixed number of {@code double} fields for each row, packed together, and zero at first. */
+public final class DoubleColumn extends PackedColumn {
+    private double[] values = new double[0];
+
+    DoubleColumn(int width) {
+        super(width);
+    }
+
+    /** Returns one field of a row. */
+    public double get(int row, int field) {
+        return values[indexOf(row, field)];
+    }
+
+    /** Sets one field of a row, and marks the row as changed. */
+    public void set(int row, int field, double value) {
+        values[indexToWrite(row, field)] = value;
+    }
+
+    @Override
+    Object values() {
+        return values;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        values = Arrays.copyOf(values, capacity * width());
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        Arrays.fill(values, row * width(), (row + 1) * width(), 0);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.orrery.ecs;
+
+import java.util.function.LongUnaryOperator;
+
+/** {@link World#copyFrom}. */
+final class Duplication {
+    private Duplication() {}
+
+    static long[] copy(World source, long[] originals, World target) {
+        target.structure.begin("copyFrom");
+        EntityMap copies = new EntityMap();
+        Table[] tables = new Table[originals.length];
+        for (int i = 0; i < originals.length; i++) {
+            Table table = source.chunkOf(originals[i]).table;
+            if (copies.get(originals[i]) != Entity.NONE) {
+                throw new IllegalArgumentException(Entity.toString(originals[i]) + " is listed twice for copying.");
+            }
+            copies.put(originals[i], originals[i]);
+            tables[i] = counterpart(source, table, target);
+        }
+        target.storage.entities.checkRoomFor(originals.length);
+
+        long[] created = new long[originals.length];
+        for (int i = 0; i < originals.length; i++) {
+            created[i] = target.storage.create(tables[i]);
+            copies.put(originals[i], created[i]);
+        }
+        LongUnaryOperator remap = entity -> {
+            long copy = copies.get(entity);
+            return copy == Entity.NONE && source == target ? entity : copy;
+        };
+        Throwable thrown = null;
+        for (int i = 0; i < originals.length; i++) {
+            Chunk from = source.chunkOf(originals[i]);
+            Chunk to = target.chunkOf(created[i]);
+            int row = target.rowOf(created[i]);
+            for (int c = 0; c < to.archetype.components.length; c++) {
+                ComponentType<?> type = to.archetype.components[c].type;
+                if (type.owned) {
+                    continue;
+                }
+                to.column(c).copyRow(row, from.column(from.indexOf(type, originals[i])), source.rowOf(originals[i]));
+                try {
+                    to.column(c).afterDuplicate(row, remap);
+                } catch (Throwable failure) {
+                    thrown = Errors.add(thrown, failure);
+                }
+            }
+        }
+        for (int i = 0; i < originals.length; i++) {
+            thrown = target.structure.runAddHooks(created[i], tables[i].archetype, null, thrown);
+        }
+        Errors.rethrow(thrown);
+        return created;
+    }
+
+    private static Table counterpart(World source, Table table, World target) {
+        TableKey probe = target.storage.probe;
+        probe.clear();
+        for (int i = 0; i < table.key.size(); i++) {
+            ComponentType<?> type = table.archetype.components[i].type;
+            if (!type.owned) {
+                source.checkRead(type);
+                target.structure.include(type);
+                probe.setPartition(probe.add(target.components.stateOf(type).id), table.key.partition(i));
+            }
+        }
+        return target.storage.table();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.orrery.ecs;
+
+/**
+ * An entity is a {@code long}: a slot in its world, and that slot's generation. Once the entity is destroyed its id is
+ * refused for good, even after another entity takes the slot. An id means nothing in another world.
+ */
+public final class Entity {
+    /** No entity. It is zero, so a new {@code long} array holds none. */
+    public static final long NONE = 0;
+
+    private Entity() {}
+
+    /** Returns the entity's slot: a small positive number, unique among living entities, for indexing side arrays. */
+    public static int index(long entity) {
+        return (int) entity;
+    }
+
+    /** Returns the entity as messages name it, such as {@code entity 12v3}. */
+    public static String toString(long entity) {
+        if (entity == NONE) {
+            return "Entity.NONE";
+        }
+        return entity < 0 ? "placeholder " + -entity : "entity " + index(entity) + "v" + (entity >>> 32);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.orrery.ecs;
+
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what users' callbacks throw, so that an operation can reach a consistent end before it fails. */
+final class Errors {
+    /** More than this say nothing new, and a hook that fails for a million entities would fill the heap. */
+    private static final int MOST_SUPPRESSED = 16;
+
+    private Errors() {}
+
+    /** Returns the first of the two, which carries the second. */
+    static Throwable add(@Nullable Throwable first, Throwable next) {
+        if (first == null) {
+            return next;
+        }
+        if (first != next && first.getSuppressed().length < MOST_SUPPRESSED) {
+            first.addSuppressed(next);
+        }
+        return first;
+    }
+
+    static @Nullable Throwable runHooks(List<LongConsumer> hooks, long entity, @Nullable Throwable earlier) {
+        Throwable first = earlier;
+        for (int i = 0; i < hooks.size(); i++) {
+            try {
+                hooks.get(i).accept(entity);
+            } catch (Throwable thrown) {
+                first = add(first, thrown);
+            }
+        }
+        return first;
+    }
+
+    static void rethrow(@Nullable Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        if (thrown != null) {
+            throw thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
+        }
+    }
+}

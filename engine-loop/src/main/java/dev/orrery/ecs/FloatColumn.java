@@ -1,0 +1,37 @@
+package dev.orrery.ecs;
+
+import java.util.Arrays;
+
+/** A fixed number of {@code float} fields for each row, packed together, and zero at first. */
+public final class FloatColumn extends PackedColumn {
+    private float[] values = new float[0];
+
+    FloatColumn(int width) {
+        super(width);
+    }
+
+    /** Returns one field of a row. */
+    public float get(int row, int field) {
+        return values[indexOf(row, field)];
+    }
+
+    /** Sets one field of a row, and marks the row as changed. */
+    public void set(int row, int field, float value) {
+        values[indexToWrite(row, field)] = value;
+    }
+
+    @Override
+    Object values() {
+        return values;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        values = Arrays.copyOf(values, capacity * width());
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        Arrays.fill(values, row * width(), (row + 1) * width(), 0);
+    }
+}

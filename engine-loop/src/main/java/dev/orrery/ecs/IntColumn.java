@@ -1,0 +1,37 @@
+package dev.orrery.ecs;
+
+import java.util.Arrays;
+
+/** A fixed number of {@code int} fields for each row, packed together, and zero at first. */
+public final class IntColumn extends PackedColumn {
+    private int[] values = new int[0];
+
+    IntColumn(int width) {
+        super(width);
+    }
+
+    /** Returns one field of a row. */
+    public int get(int row, int field) {
+        return values[indexOf(row, field)];
+    }
+
+    /** Sets one field of a row, and marks the row as changed. */
+    public void set(int row, int field, int value) {
+        values[indexToWrite(row, field)] = value;
+    }
+
+    @Override
+    Object values() {
+        return values;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        values = Arrays.copyOf(values, capacity * width());
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        Arrays.fill(values, row * width(), (row + 1) * width(), 0);
+    }
+}

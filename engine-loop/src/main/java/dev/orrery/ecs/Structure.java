@@ -1,0 +1,262 @@
+package dev.orrery.ecs;
+
+import dev.orrery.ecs.internal.Gate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Structural change: the checks before it, the hooks around it, and the callbacks after it. */
+final class Structure {
+    /** Callbacks that still change structure after this many rounds are taken to feed each other. */
+    private static final int MOST_ROUNDS = 100;
+
+    final List<LongConsumer> destroyHooks = new CopyOnWriteArrayList<>();
+    final List<Runnable> callbacks = new CopyOnWriteArrayList<>();
+    /** The number of visits of queries under way, on all threads. */
+    final AtomicInteger visits = new AtomicInteger();
+
+    private final Gate gate;
+    private final Components components;
+    private final Storage storage;
+    private long[] doomed = new long[16];
+    private int doomedCount;
+    private boolean removing;
+    private boolean changed;
+    private boolean flushing;
+
+    Structure(Gate gate, Components components, Storage storage) {
+        this.gate = gate;
+        this.components = components;
+        this.storage = storage;
+    }
+
+    void begin(String call) {
+        check(call);
+        changed = true;
+    }
+
+    void check(String call) {
+        checkNotInUse(call);
+        if (removing) {
+            throw new IllegalStateException("A remove or destroy hook called " + call
+                    + ", but such a hook may only destroy. Record the change in a command buffer, and submit it.");
+        }
+    }
+
+    private void checkNotInUse(String call) {
+        gate.checkStructural(call);
+        if (visits.get() > 0) {
+            throw new IllegalStateException(
+                    call + " was called while a query visits the world. Record it in a command buffer.");
+        }
+    }
+
+    long create(ComponentType<?> type) {
+        begin("create");
+        type.checkWritable();
+        ComponentState state = components.stateOf(type);
+        Table table = state.tableOfItsOwn;
+        if (table == null || table.dropped) {
+            storage.probe.clear();
+            include(type);
+            table = storage.table();
+            state.tableOfItsOwn = table;
+        }
+        return createIn(table);
+    }
+
+    long create(ComponentType<?>[] types) {
+        begin("create");
+        storage.probe.clear();
+        for (ComponentType<?> type : types) {
+            type.checkWritable();
+            include(type);
+        }
+        return createIn(storage.table());
+    }
+
+    private long createIn(Table table) {
+        long entity = storage.create(table);
+        Errors.rethrow(runAddHooks(entity, table.archetype, null, null));
+        return entity;
+    }
+
+    /** Adds a type, and those that it requires, to the probe. */
+    void include(ComponentType<?> type) {
+        storage.probe.add(components.stateOf(type).id);
+        for (int i = 0; i < type.required.size(); i++) {
+            storage.probe.add(components.stateOf(type.required.get(i)).id);
+        }
+    }
+
+    boolean add(long entity, ComponentType<?> type) {
+        begin("add");
+        type.checkWritable();
+        Table before = storage.chunkOf(entity).table;
+        if (before.archetype.indexOf(type) >= 0) {
+            return false;
+        }
+        storage.probe.set(before.key);
+        include(type);
+        Table after = storage.table();
+        storage.move(entity, after);
+        Errors.rethrow(runAddHooks(entity, after.archetype, before.archetype, null));
+        return true;
+    }
+
+    /** An earlier hook may destroy the entity or take a component away, so each checks that it still applies. */
+    @Nullable
+    Throwable runAddHooks(long entity, Archetype after, @Nullable Archetype before, @Nullable Throwable earlier) {
+        Throwable thrown = earlier;
+        for (ComponentState component : after.components) {
+            List<LongConsumer> hooks = component.addHooks;
+            for (int i = 0; i < hooks.size() && (before == null || before.indexOf(component.type) < 0); i++) {
+                try {
+                    if (storage.entities.isAlive(entity)
+                            && storage.chunkOf(entity).columnOrNull(component.type) != null) {
+                        hooks.get(i).accept(entity);
+                    }
+                } catch (Throwable failure) {
+                    thrown = Errors.add(thrown, failure);
+                }
+            }
+        }
+        return thrown;
+    }
+
+    void setPartition(long entity, ComponentType<?> type, int value) {
+        begin("setPartition");
+        type.checkWritable();
+        if (!type.partitioned) {
+            throw new IllegalArgumentException(type + " has no partitions. Define it with partitioned().");
+        }
+        Chunk chunk = storage.chunkOf(entity);
+        int index = chunk.indexOf(type, entity);
+        if (chunk.table.key.partition(index) != value) {
+            storage.probe.set(chunk.table.key);
+            storage.probe.setPartition(index, value);
+            storage.move(entity, storage.table());
+        }
+    }
+
+    void remove(long entity, ComponentType<?> type) {
+        begin("remove");
+        type.checkWritable();
+        Chunk chunk = storage.chunkOf(entity);
+        chunk.indexOf(type, entity);
+        ComponentState[] present = chunk.archetype.components;
+        ComponentType<?> needer = firstRequiring(present, type, type);
+        if (needer != null) {
+            throw new IllegalArgumentException("Cannot remove " + type + " from " + Entity.toString(entity)
+                    + ", because " + needer + " requires it. Remove that first.");
+        }
+        storage.probe.set(chunk.table.key);
+        for (int i = present.length - 1; i >= 0; i--) {
+            ComponentType<?> other = present[i].type;
+            if (other == type.publicType() || goesWith(present, other, type)) {
+                storage.probe.removeAt(i);
+            }
+        }
+        Table after = storage.table();
+        removing = true;
+        Throwable thrown = runRemoveHooks(entity, after.archetype, null);
+        removing = false;
+        storage.move(entity, after);
+        Errors.rethrow(destroyDoomed(thrown));
+    }
+
+    private static boolean goesWith(ComponentState[] present, ComponentType<?> other, ComponentType<?> removed) {
+        return other.owned && removed.requires(other) && firstRequiring(present, other, removed) == null;
+    }
+
+    /** Returns a component that needs the type, and that does not leave together with the removed one. */
+    private static @Nullable ComponentType<?> firstRequiring(
+            ComponentState[] present, ComponentType<?> type, ComponentType<?> removed) {
+        for (ComponentState component : present) {
+            ComponentType<?> other = component.type;
+            if (other != removed.publicType() && other.requires(type) && !goesWith(present, other, removed)) {
+                return other;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Throwable runRemoveHooks(long entity, @Nullable Archetype after, @Nullable Throwable earlier) {
+        Throwable thrown = earlier;
+        for (ComponentState component : storage.chunkOf(entity).archetype.components) {
+            if (after == null || after.indexOf(component.type) < 0) {
+                thrown = Errors.runHooks(component.removeHooks, entity, thrown);
+            }
+        }
+        return thrown;
+    }
+
+    void destroy(long entity) {
+        checkNotInUse("destroy");
+        changed = true;
+        if (storage.entities.doom(entity)) {
+            if (doomedCount == doomed.length) {
+                doomed = Arrays.copyOf(doomed, doomedCount * 2);
+            }
+            doomed[doomedCount++] = entity;
+        }
+        if (!removing) {
+            Errors.rethrow(destroyDoomed(null));
+        }
+    }
+
+    /** A hook's destroy only joins the list, so a cascade needs no recursion, and every hook sees all rows intact. */
+    private @Nullable Throwable destroyDoomed(@Nullable Throwable earlier) {
+        Throwable thrown = earlier;
+        for (int i = 0; i < doomedCount; i++) {
+            // A remove moves rows between its hooks and this point, which loses the mark.
+            storage.entities.doom(doomed[i]);
+        }
+        removing = true;
+        for (int announced = 0, stripped = 0; stripped < doomedCount; ) {
+            thrown = announced < doomedCount
+                    ? Errors.runHooks(destroyHooks, doomed[announced++], thrown)
+                    : runRemoveHooks(doomed[stripped++], null, thrown);
+        }
+        removing = false;
+        while (doomedCount > 0) {
+            storage.destroy(doomed[--doomedCount]);
+        }
+        return thrown;
+    }
+
+    void flush() {
+        if (!changed || flushing) {
+            return;
+        }
+        begin("flush");
+        flushing = true;
+        Throwable thrown = null;
+        for (int round = 0; changed; round++) {
+            changed = false;
+            if (round == MOST_ROUNDS) {
+                changed = true;
+                thrown = Errors.add(
+                        thrown,
+                        new IllegalStateException(
+                                "The callbacks of onStructureChanged() changed structure again in each of "
+                                        + MOST_ROUNDS
+                                        + " rounds. A callback must make no change once it has nothing to do."));
+                break;
+            }
+            for (int i = 0; i < callbacks.size(); i++) {
+                try {
+                    callbacks.get(i).run();
+                } catch (Throwable failure) {
+                    thrown = Errors.add(thrown, failure);
+                }
+            }
+        }
+        flushing = false;
+        storage.tidy();
+        Errors.rethrow(thrown);
+    }
+}

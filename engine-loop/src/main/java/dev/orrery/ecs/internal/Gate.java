@@ -1,0 +1,108 @@
+package dev.orrery.ecs.internal;
+
+import dev.orrery.jobs.JobGroup;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Decides who may touch a world. It is open to all, except while a phase runs. */
+public final class Gate {
+    private final AtomicBoolean ticking = new AtomicBoolean();
+    private volatile boolean closed;
+    // The ticking thread writes these between phases, and jobs read them after being scheduled.
+    private long phaseStamp = 1;
+    private long tickStamp;
+
+    /** Claims the world for one tick. */
+    public void beginTick() {
+        if (!ticking.compareAndSet(false, true)) {
+            throw new IllegalStateException("The world is already in a tick. Tick it from one thread, between ticks.");
+        }
+        tickStamp++;
+    }
+
+    /** Ends the claim. */
+    public void endTick() {
+        ticking.set(false);
+    }
+
+    /** Returns a number that differs from tick to tick, or zero outside one. */
+    public long tickStamp() {
+        return ticking.get() ? tickStamp : 0;
+    }
+
+    /** Begins a phase. */
+    public void close() {
+        phaseStamp++;
+        closed = true;
+    }
+
+    /** Ends a phase. */
+    public void open() {
+        closed = false;
+    }
+
+    /** Returns a number that is never zero, and changes when a phase begins. */
+    public long phaseStamp() {
+        return phaseStamp;
+    }
+
+    /** Returns whether a phase runs. */
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Throws unless the caller may read the resource, and returns whether it may write it too. */
+    public boolean checkRead(Object resource) {
+        if (!closed) {
+            return true;
+        }
+        Permit permit = permit("read", resource);
+        Boolean writes = permit.accessTo(resource);
+        if (writes == null) {
+            throw new IllegalStateException("System '" + permit + "' read " + resource
+                    + " but does not declare it. Add .read(" + resource + ") to its access().");
+        }
+        return writes;
+    }
+
+    /** Throws unless the caller may write the resource. */
+    public void checkWrite(Object resource) {
+        if (closed) {
+            Permit permit = permit("wrote", resource);
+            Boolean writes = permit.accessTo(resource);
+            if (writes == null || !writes) {
+                throw new IllegalStateException("System '" + permit + "' wrote " + resource + " but "
+                        + (writes == null ? "does not declare it" : "declares only read access") + ". Add .write("
+                        + resource + ") to its access().");
+            }
+        }
+    }
+
+    /** Throws unless the caller may change the world's structure. */
+    public void checkStructural(String call) {
+        if (closed) {
+            Permit permit = permit("called", call);
+            if (!permit.mayChangeStructure()) {
+                throw new IllegalStateException("System '" + permit + "' called " + call
+                        + " while the world's structure is frozen. Record it in context.commands(), or call it from"
+                        + " update() of a system whose access is SystemAccess.EXCLUSIVE.");
+            }
+        }
+    }
+
+    /** Moves a reader's cursor, in such a way that it goes back if the caller's system fails. */
+    public void advance(Cursor cursor, long version) {
+        if (closed) {
+            permit("ran", "a query").remember(cursor);
+        }
+        cursor.version = version;
+    }
+
+    private Permit permit(String verb, Object what) {
+        if (JobGroup.currentOwner() instanceof Permit permit && permit.gate == this) {
+            return permit;
+        }
+        throw new IllegalStateException("Thread '" + Thread.currentThread().getName() + "' " + verb + " " + what
+                + " during a phase, but works for no system of this world. Schedule the work through context.jobs(),"
+                + " or submit a command buffer.");
+    }
+}

@@ -1,0 +1,375 @@
+package dev.orrery.loop;
+
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.Gate;
+import dev.orrery.jobs.JobFailedException;
+import dev.orrery.jobs.JobScheduler;
+import dev.orrery.jobs.JobScope;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs systems over a world, phase by phase, one tick at a time.
+ *
+ * <p>Within a phase, explicit edges order systems first. Then writers go before readers, unless that closes a cycle.
+ * Conflicts that remain go by registration, and {@link Schedule#ambiguousPairs()} lists them.
+ *
+ * <p>One thread at a time may tick a loop, though not always the same one. The same inputs give the same bits for any
+ * number of workers, provided that jobs ignore where their batches begin and end.
+ */
+public final class EngineLoop implements AutoCloseable {
+    private final World world;
+    private final Gate gate;
+    private final JobScheduler scheduler;
+    private final boolean ownsScheduler;
+    private final JobScope scope;
+    private final LoopTime time;
+    private final List<SystemRunner> runners = new ArrayList<>();
+    private final Schedule schedule;
+    private final List<Stage> beforeSteps;
+    private final List<Stage> step;
+    private final List<Stage> afterSteps;
+
+    private volatile double timeScale = 1;
+    private volatile boolean paused;
+    private volatile boolean timed;
+    private volatile boolean closed;
+    private boolean wasTimed;
+
+    private EngineLoop(Builder builder, JobScheduler scheduler) {
+        this.scheduler = scheduler;
+        ownsScheduler = builder.scheduler == null;
+        world = builder.world != null ? builder.world : new World();
+        gate = world.service(Gate.class, unused -> {
+            throw new AssertionError("Every world has a gate.");
+        });
+        scope = scheduler.newScope();
+        time = new LoopTime(builder.stepNumerator, builder.stepDenominator, builder.maxSteps);
+        builder.systems.forEach(system -> runners.add(new SystemRunner(system, world, gate, scope, time)));
+        schedule = new Schedule(
+                runners,
+                builder.edges.stream()
+                        .map(edge -> edge.stream().map(this::runnerOf).toList())
+                        .toList());
+        beforeSteps = schedule.stages(phase -> phase.compareTo(Phase.FIXED_UPDATE) < 0);
+        step = schedule.stages(Phase.FIXED_UPDATE::equals);
+        afterSteps = schedule.stages(phase -> phase.compareTo(Phase.FIXED_UPDATE) > 0);
+        builder.systems.forEach(system -> system.attach(world));
+    }
+
+    /** Starts building a loop. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Runs one tick: the ready main-lane jobs if this is the main thread, the submitted commands, and then the phases.
+     * When it returns or throws, no job of a system is still running.
+     *
+     * @param elapsedNanos the real time since the previous tick
+     * @throws SystemFailedException if a system failed; the rest of the tick is skipped, and the next tick works
+     * @throws IllegalArgumentException if the time is negative
+     * @throws IllegalStateException if the loop is closed, the world is already in a tick, or the caller is a job of the
+     *     loop's own scheduler
+     */
+    public void tick(long elapsedNanos) {
+        if (elapsedNanos < 0) {
+            throw new IllegalArgumentException("Elapsed time must not be negative, but is " + elapsedNanos + " ns.");
+        }
+        if (closed) {
+            throw new IllegalStateException("The loop is closed.");
+        }
+        gate.beginTick();
+        try {
+            // The scope is empty. This refuses a caller that is one of the scheduler's jobs, before anything changes.
+            scope.completeAll();
+            try {
+                runPhases(elapsedNanos);
+            } finally {
+                time.endStep();
+                recycleHandles();
+            }
+        } finally {
+            gate.endTick();
+        }
+    }
+
+    private void runPhases(long elapsedNanos) {
+        if (ownsScheduler) {
+            scheduler.bindMainThread();
+        }
+        if (scheduler.isMainThread()) {
+            scheduler.drainMainLane();
+        }
+        resetTimings();
+        time.beginTick(elapsedNanos, paused ? 0 : timeScale);
+        world.playSubmitted();
+        run(beforeSteps);
+        for (int i = 0; i < time.stepsThisTick(); i++) {
+            time.beginStep();
+            run(step);
+        }
+        time.endStep();
+        run(afterSteps);
+        world.flush();
+    }
+
+    private void run(List<Stage> stages) {
+        for (int i = 0; i < stages.size(); i++) {
+            stages.get(i).run(world, gate);
+        }
+    }
+
+    private void recycleHandles() {
+        try {
+            scope.completeAll();
+        } catch (JobFailedException reported) {
+            // Every job of the scope belongs to a system, whose stage has thrown this already.
+        }
+    }
+
+    private void resetTimings() {
+        boolean wanted = timed;
+        for (int i = 0; (wanted || wasTimed) && i < runners.size(); i++) {
+            runners.get(i).setTimed(wanted);
+            runners.get(i).nanos = 0;
+        }
+        wasTimed = wanted;
+    }
+
+    /**
+     * Ticks in real time, parked between ticks, until {@code keepRunning} returns false or the thread is interrupted.
+     * The rate does not drift, and each tick is told the time that really passed.
+     *
+     * @throws SystemFailedException as {@link #tick} does
+     * @throws IllegalArgumentException unless the rate is from 0.001 to 1e9
+     */
+    public void run(double ticksPerSecond, BooleanSupplier keepRunning) {
+        new Pacer(System::nanoTime, LockSupport::parkNanos).run(ticksPerSecond, keepRunning, this::tick);
+    }
+
+    /**
+     * Sets how fast game time passes, from the next tick on. Fixed steps keep their length and come more or less often.
+     * Any thread may call it.
+     *
+     * @throws IllegalArgumentException if the scale is negative or not finite
+     */
+    public void setTimeScale(double scale) {
+        if (!(scale >= 0) || Double.isInfinite(scale)) {
+            throw new IllegalArgumentException("The time scale must be finite and not negative, but is " + scale + ".");
+        }
+        timeScale = scale;
+    }
+
+    /** Returns the time scale, which a pause leaves as it is. */
+    public double timeScale() {
+        return timeScale;
+    }
+
+    /** Stops or resumes game time, from the next tick on. All phases but the fixed step go on. Any thread may call it. */
+    public void setPaused(boolean paused) {
+        this.paused = paused;
+    }
+
+    /** Returns whether game time is stopped. */
+    public boolean isPaused() {
+        return paused;
+    }
+
+    /** Turns the measuring of {@link #systemNanos} on or off, from the next tick on. Any thread may call it. */
+    public void setTimed(boolean timed) {
+        this.timed = timed;
+    }
+
+    /**
+     * Returns the time that a system took in the last tick: in {@code update}, waits included, plus in its jobs on all
+     * threads. It is zero unless the loop is {@linkplain #setTimed timed}. Call it between ticks.
+     *
+     * @throws IllegalArgumentException if the system is not in this loop
+     */
+    public long systemNanos(EngineSystem system) {
+        return runnerOf(system).nanos;
+    }
+
+    /** Returns the world. */
+    public World world() {
+        return world;
+    }
+
+    /** Returns the scheduler, whether the loop made it or borrowed it. */
+    public JobScheduler scheduler() {
+        return scheduler;
+    }
+
+    /** Returns the clock. */
+    public LoopTime time() {
+        return time;
+    }
+
+    /** Returns the order of the systems. */
+    public Schedule schedule() {
+        return schedule;
+    }
+
+    /**
+     * Closes the scheduler, unless it was borrowed. The world stays usable. Closing again does nothing.
+     *
+     * @throws IllegalStateException during a tick
+     */
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        if (gate.tickStamp() != 0) {
+            throw new IllegalStateException("close() was called during a tick. Close the loop after tick() returns.");
+        }
+        if (ownsScheduler) {
+            scheduler.close();
+        }
+        closed = true;
+    }
+
+    private SystemRunner runnerOf(EngineSystem system) {
+        for (int i = 0; i < runners.size(); i++) {
+            if (runners.get(i).system == system) {
+                return runners.get(i);
+            }
+        }
+        throw new IllegalArgumentException(
+                "System '" + system.name() + "' is not in this loop. Add it to the builder.");
+    }
+
+    /** The systems and settings of a loop. For one thread at a time. */
+    public static final class Builder {
+        private static final long NANOS_PER_SECOND = 1_000_000_000;
+        // With these bounds, the clock's arithmetic cannot overflow.
+        private static final int MOST_STEPS = 1_000_000;
+        private static final Duration LONGEST_STEP = Duration.ofHours(1);
+
+        private final List<EngineSystem> systems = new ArrayList<>();
+        private final List<List<EngineSystem>> edges = new ArrayList<>();
+        private JobScheduler.@Nullable Builder ownScheduler;
+        private @Nullable JobScheduler scheduler;
+        private @Nullable World world;
+        private long stepNumerator = NANOS_PER_SECOND;
+        private long stepDenominator = 60;
+        private int maxSteps = 10;
+
+        private Builder() {}
+
+        /** Sets the world. The default is a new one. */
+        public Builder world(World world) {
+            this.world = Objects.requireNonNull(world, "world");
+            return this;
+        }
+
+        /**
+         * Gives the loop a scheduler of its own with that many workers, whose main thread is the one that ticks. The
+         * default is one worker fewer than there are cores.
+         *
+         * @throws IllegalArgumentException if the number is negative
+         */
+        public Builder workers(int workers) {
+            ownScheduler = JobScheduler.builder().workers(workers);
+            return this;
+        }
+
+        /** Lends the loop a scheduler, which it never closes. */
+        public Builder scheduler(JobScheduler scheduler) {
+            this.scheduler = Objects.requireNonNull(scheduler, "scheduler");
+            return this;
+        }
+
+        /**
+         * Sets the number of fixed steps in a second of game time. The default is 60.
+         *
+         * @throws IllegalArgumentException unless it is from 1 to 1,000,000
+         */
+        public Builder fixedRate(int stepsPerSecond) {
+            stepDenominator = checkSteps("The fixed rate", stepsPerSecond);
+            stepNumerator = NANOS_PER_SECOND;
+            return this;
+        }
+
+        /**
+         * Sets the length of a fixed step, for a rate that is not a whole number.
+         *
+         * @throws IllegalArgumentException unless it is from a microsecond to an hour
+         */
+        public Builder fixedStep(Duration step) {
+            if (step.compareTo(Duration.ofNanos(1000)) < 0 || step.compareTo(LONGEST_STEP) > 0) {
+                throw new IllegalArgumentException("A fixed step must be from 1 us to 1 h, but is " + step + ".");
+            }
+            stepNumerator = step.toNanos();
+            stepDenominator = 1;
+            return this;
+        }
+
+        /**
+         * Sets the catch-up cap: the most fixed steps in one tick. The time of further steps is dropped, and reported in
+         * {@link LoopTime#droppedNanos()}. The default is 10.
+         *
+         * @throws IllegalArgumentException unless it is from 1 to 1,000,000
+         */
+        public Builder maxStepsPerTick(int steps) {
+            maxSteps = checkSteps("The most steps in a tick", steps);
+            return this;
+        }
+
+        /**
+         * Registers a system.
+         *
+         * @throws IllegalArgumentException if it is already registered
+         */
+        public Builder add(EngineSystem system) {
+            Objects.requireNonNull(system, "system");
+            if (systems.stream().anyMatch(other -> other == system)) {
+                throw new IllegalArgumentException("System '" + system.name() + "' was added twice.");
+            }
+            systems.add(system);
+            return this;
+        }
+
+        /** Makes one system run before another, whose jobs then wait for its jobs, whatever they declare. */
+        public Builder order(EngineSystem before, EngineSystem after) {
+            edges.add(List.of(before, after));
+            return this;
+        }
+
+        /**
+         * Builds the loop, and attaches its systems.
+         *
+         * @throws IllegalArgumentException if the explicit order has a cycle, runs against the phases or names a system
+         *     that was not added, or if both workers and a scheduler were given
+         */
+        public EngineLoop build() {
+            if (scheduler != null) {
+                if (ownScheduler != null) {
+                    throw new IllegalArgumentException("Both workers() and scheduler() were set. Choose one.");
+                }
+                return new EngineLoop(this, scheduler);
+            }
+            JobScheduler own = ownScheduler != null ? ownScheduler.build() : JobScheduler.create();
+            try {
+                return new EngineLoop(this, own);
+            } catch (RuntimeException | Error refusal) {
+                own.close();
+                throw refusal;
+            }
+        }
+
+        private static int checkSteps(String what, int steps) {
+            if (steps < 1 || steps > MOST_STEPS) {
+                throw new IllegalArgumentException(
+                        what + " must be from 1 to " + MOST_STEPS + ", but is " + steps + ".");
+            }
+            return steps;
+        }
+    }
+}

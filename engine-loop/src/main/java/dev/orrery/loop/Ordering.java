@@ -1,0 +1,130 @@
+package dev.orrery.loop;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Orders the systems of one stage, so that any two that conflict have a path between them. */
+final class Ordering {
+    /** In order of registration. */
+    private final List<SystemRunner> systems;
+    /** For each system, all that run after it. */
+    private final List<BitSet> later = new ArrayList<>();
+
+    private final List<BitSet> explicit = new ArrayList<>();
+    private final List<List<EngineSystem>> ambiguous = new ArrayList<>();
+
+    Ordering(List<SystemRunner> systems) {
+        this.systems = systems;
+        for (int i = 0; i < systems.size(); i++) {
+            later.add(new BitSet());
+            explicit.add(new BitSet());
+        }
+    }
+
+    void addExplicit(SystemRunner first, SystemRunner second) {
+        int a = systems.indexOf(first);
+        int b = systems.indexOf(second);
+        if (a == b || precedes(b, a)) {
+            StringJoiner cycle = new StringJoiner("' before '", "'", "'").add(first.name);
+            for (int at = b; at != a; at = stepToward(at, a)) {
+                cycle.add(systems.get(at).name);
+            }
+            throw new IllegalArgumentException(
+                    "The explicit order has a cycle: " + cycle.add(first.name) + ". Remove one of these edges.");
+        }
+        explicit.get(a).set(b);
+        connect(a, b);
+    }
+
+    private int stepToward(int from, int goal) {
+        return explicit.get(from).stream()
+                .filter(next -> next == goal || precedes(next, goal))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Adds the edges that access implies. Call it once, after the explicit ones. */
+    void addImplied() {
+        List<BitSet> stated = later.stream().map(bits -> (BitSet) bits.clone()).toList();
+        int count = systems.size();
+        for (int writer = 0; writer < count; writer++) {
+            for (int reader = 0; reader < count; reader++) {
+                if (feeds(writer, reader) && !precedes(reader, writer)) {
+                    connect(writer, reader);
+                }
+            }
+        }
+        for (int a = 0; a < count; a++) {
+            for (int b = 0; b < count; b++) {
+                // Either no rule orders the two, or a reader goes first only because registration broke a cycle.
+                boolean open = a < b && conflict(a, b) && !precedes(a, b) && !precedes(b, a);
+                if (open || (feeds(b, a) && precedes(a, b) && !stated.get(a).get(b))) {
+                    ambiguous.add(List.of(systems.get(a).system, systems.get(b).system));
+                }
+            }
+        }
+        for (int a = 0; a < count; a++) {
+            for (int b = a + 1; b < count; b++) {
+                if (conflict(a, b) && !precedes(b, a)) {
+                    connect(a, b);
+                }
+            }
+        }
+    }
+
+    /** Returns the systems in the order of their updates, and gives each its direct predecessors. */
+    List<SystemRunner> sorted() {
+        List<SystemRunner> sorted = new ArrayList<>();
+        BitSet left = new BitSet();
+        left.set(0, systems.size());
+        while (!left.isEmpty()) {
+            int next = left.stream()
+                    .filter(b -> left.stream().noneMatch(a -> precedes(a, b)))
+                    .findFirst()
+                    .orElseThrow();
+            left.clear(next);
+            sorted.add(systems.get(next));
+            BitSet direct = (BitSet) later.get(next).clone();
+            later.get(next).stream().forEach(between -> direct.andNot(later.get(between)));
+            direct.stream().forEach(b -> systems.get(b).predecessors.add(systems.get(next)));
+        }
+        return sorted;
+    }
+
+    /** Returns the ambiguous pairs, each in the order in which it runs. */
+    List<List<EngineSystem>> ambiguous() {
+        List<EngineSystem> registered =
+                systems.stream().map(runner -> runner.system).toList();
+        return ambiguous.stream()
+                .map(pair -> precedes(registered.indexOf(pair.get(0)), registered.indexOf(pair.get(1)))
+                        ? pair
+                        : List.of(pair.get(1), pair.get(0)))
+                .toList();
+    }
+
+    private boolean feeds(int writer, int reader) {
+        return systems.get(writer).access.writesWhatIsReadBy(systems.get(reader).access);
+    }
+
+    private boolean conflict(int a, int b) {
+        return systems.get(a).access.conflictsWith(systems.get(b).access);
+    }
+
+    private boolean precedes(int a, int b) {
+        return later.get(a).get(b);
+    }
+
+    private void connect(int first, int second) {
+        if (precedes(first, second)) {
+            return;
+        }
+        for (int i = 0; i < systems.size(); i++) {
+            if (i == first || precedes(i, first)) {
+                later.get(i).set(second);
+                later.get(i).or(later.get(second));
+            }
+        }
+    }
+}

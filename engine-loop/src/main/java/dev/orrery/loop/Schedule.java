@@ -1,0 +1,110 @@
+package dev.orrery.loop;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The order in which a loop runs its systems. Immutable; any thread may read it. */
+public final class Schedule {
+    private final List<Stage> stages = new ArrayList<>();
+
+    /** Each edge is a pair, of which the first runs first. */
+    Schedule(List<SystemRunner> runners, List<List<SystemRunner>> edges) {
+        Comparator<SystemRunner> byStage =
+                Comparator.comparing((SystemRunner runner) -> runner.phase).thenComparing(runner -> runner.slot);
+        for (List<SystemRunner> edge : edges) {
+            SystemRunner first = edge.get(0);
+            SystemRunner second = edge.get(1);
+            if (byStage.compare(first, second) > 0) {
+                throw new IllegalArgumentException("System '" + first + "' (" + first.phase + ", " + first.slot
+                        + ") cannot run before '" + second + "' (" + second.phase + ", " + second.slot
+                        + "), which is earlier in the tick.");
+            }
+        }
+        for (Phase phase : Phase.values()) {
+            for (Slot slot : Slot.values()) {
+                List<SystemRunner> members = runners.stream()
+                        .filter(runner -> runner.phase == phase && runner.slot == slot)
+                        .toList();
+                if (!members.isEmpty()) {
+                    Ordering ordering = new Ordering(members);
+                    edges.stream()
+                            .filter(members::containsAll)
+                            .forEach(edge -> ordering.addExplicit(edge.get(0), edge.get(1)));
+                    ordering.addImplied();
+                    stages.add(new Stage(phase, slot, ordering));
+                }
+            }
+        }
+    }
+
+    List<Stage> stages(Predicate<Phase> wanted) {
+        return stages.stream().filter(stage -> wanted.test(stage.phase)).toList();
+    }
+
+    /** Returns the systems of a phase, in the order in which their {@code update} is called. */
+    public List<EngineSystem> systems(Phase phase) {
+        return stages(phase::equals).stream()
+                .flatMap(stage -> stage.systems.stream())
+                .map(runner -> runner.system)
+                .toList();
+    }
+
+    /**
+     * Returns the pairs of systems that conflict, and that nothing but the order of registration puts in order. Each is
+     * a list of two, in the order in which they run.
+     */
+    public List<List<EngineSystem>> ambiguousPairs() {
+        return stages.stream().flatMap(stage -> stage.ambiguous.stream()).toList();
+    }
+
+    /** Returns a phase as a Mermaid flowchart, with an arrow from each system to those that wait for it directly. */
+    public String toMermaid(Phase phase) {
+        StringBuilder text = new StringBuilder("flowchart LR\n");
+        List<Stage> parts = stages(phase::equals);
+        List<SystemRunner> all =
+                parts.stream().flatMap(stage -> stage.systems.stream()).toList();
+        for (int i = 0; i < parts.size(); i++) {
+            Stage stage = parts.get(i);
+            if (parts.size() > 1) {
+                text.append("  subgraph ").append(stage.slot).append('\n');
+            }
+            for (SystemRunner system : stage.systems) {
+                text.append("  s")
+                        .append(all.indexOf(system))
+                        .append("[\"")
+                        .append(escape(system.name))
+                        .append("\"]\n");
+                for (SystemRunner earlier : system.predecessors) {
+                    text.append("  s").append(all.indexOf(earlier));
+                    text.append(" --> s").append(all.indexOf(system)).append('\n');
+                }
+            }
+            if (parts.size() > 1) {
+                text.append("  end\n");
+            }
+            if (i > 0) {
+                text.append("  ")
+                        .append(parts.get(i - 1).slot)
+                        .append(" --> ")
+                        .append(stage.slot)
+                        .append('\n');
+            }
+        }
+        return text.toString();
+    }
+
+    /** Writes all but letters, digits and spaces as Mermaid's numeric entities, so that a name stays text. */
+    private static String escape(String name) {
+        StringBuilder escaped = new StringBuilder();
+        name.codePoints().forEach(point -> {
+            if (Character.isLetterOrDigit(point) || point == ' ') {
+                escaped.appendCodePoint(point);
+            } else {
+                escaped.append('#').append(point).append(';');
+            }
+        });
+        return name.isEmpty() ? " " : escaped.toString();
+    }
+}

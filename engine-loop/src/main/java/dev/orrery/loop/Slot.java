@@ -1,0 +1,14 @@
+package dev.orrery.loop;
+
+/**
+ * Where in its phase a system runs. Each slot ends as a phase does, with its jobs done and its commands played back, so
+ * the outer two suit a system that must see the world just before or just after all that the phase does.
+ */
+public enum Slot {
+    /** Before the phase's ordinary systems. */
+    FIRST,
+    /** Among the ordinary systems. */
+    MAIN,
+    /** After the ordinary systems and their commands. */
+    LAST
+}

@@ -1,0 +1,82 @@
+package dev.orrery.loop;
+
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.internal.Gate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The systems of one slot of one phase, in order, and the running of them. */
+final class Stage {
+    final Phase phase;
+    final Slot slot;
+    final List<SystemRunner> systems;
+    final List<List<EngineSystem>> ambiguous;
+
+    private @Nullable RuntimeException failure;
+
+    Stage(Phase phase, Slot slot, Ordering ordering) {
+        this.phase = phase;
+        this.slot = slot;
+        systems = ordering.sorted();
+        ambiguous = ordering.ambiguous();
+    }
+
+    void run(World world, Gate gate) {
+        world.flush();
+        int started = 0;
+        gate.close();
+        try {
+            // Nothing starts after an update that threw, since later systems could not be told to skip their work.
+            for (boolean going = true; going && started < systems.size(); started++) {
+                systems.get(started).failure = null;
+                going = systems.get(started).start();
+            }
+        } catch (RuntimeException schedulerClosed) {
+            failure = schedulerClosed;
+        } finally {
+            for (int i = started - 1; i >= 0; i--) {
+                systems.get(i).await();
+            }
+            gate.open();
+        }
+        for (int i = 0; i < started; i++) {
+            finish(i);
+        }
+        RuntimeException thrown = failure;
+        if (thrown != null) {
+            failure = null;
+            throw thrown;
+        }
+    }
+
+    private void finish(int index) {
+        SystemRunner system = systems.get(index);
+        Throwable cause = system.failure;
+        if (cause != null && !isInherited(cause, index)) {
+            report(new SystemFailedException(system.name, "failed in " + phase, cause));
+        }
+        try {
+            system.finish();
+        } catch (Throwable refusal) {
+            report(new SystemFailedException(system.name, "recorded a command in " + phase + " that failed", refusal));
+        }
+    }
+
+    /** A system whose jobs were skipped carries the very exception of the one that it waited for. */
+    private boolean isInherited(Throwable cause, int index) {
+        for (int i = 0; i < index; i++) {
+            if (systems.get(i).failure == cause) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void report(SystemFailedException exception) {
+        if (failure == null) {
+            failure = exception;
+        } else {
+            failure.addSuppressed(exception);
+        }
+    }
+}

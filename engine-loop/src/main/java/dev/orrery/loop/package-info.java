@@ -1,0 +1,5 @@
+/** Phases, the fixed step, and systems ordered by the access that they declare. Start at {@link dev.orrery.loop.EngineLoop}. */
+@NullMarked
+package dev.orrery.loop;
+
+import org.jspecify.annotations.NullMarked;

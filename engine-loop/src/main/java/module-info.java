@@ -1,0 +1,8 @@
+/** A world of entities in chunks, and a loop that runs systems over it without races. */
+module dev.orrery.loop {
+    requires static transitive org.jspecify;
+    requires transitive dev.orrery.jobs;
+
+    exports dev.orrery.ecs;
+    exports dev.orrery.loop;
+}
