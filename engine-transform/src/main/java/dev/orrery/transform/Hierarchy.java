@@ -1,0 +1,167 @@
+package dev.orrery.transform;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+
+/**
+ * A world's parents and ordered children. Its depth is limited only by the number of entities.
+ *
+ * <p>Destroying an entity, by any route, destroys its subtree. Removing its {@link LocalTransform} unlinks it, and makes
+ * its children roots. Linking is a structural change, which {@link TransformCommands} can record. Reading links needs no
+ * declared access, and any thread may do it while structure holds still.
+ *
+ * <p>A dead entity, a cycle or an index out of range throws {@link IllegalArgumentException}, and changes nothing.
+ */
+public final class Hierarchy {
+    private final TransformGraph graph;
+    private final World world;
+    private final Links links;
+
+    private Hierarchy(World world) {
+        this.world = world;
+        graph = TransformGraph.of(world);
+        links = graph.links;
+    }
+
+    /** Returns a world's hierarchy. */
+    public static Hierarchy of(World world) {
+        return world.service(Hierarchy.class, Hierarchy::new);
+    }
+
+    /**
+     * Makes an entity the last child of another, or with {@link Entity#NONE} a root. Its local pose stays, and counts as
+     * changed. An end that has no transform gets the identity. Naming the parent that it has does nothing.
+     */
+    public void setParent(long child, long parent) {
+        graph.setParent(child, parent, TransformGraph.LAST);
+    }
+
+    /**
+     * As {@link #setParent(long, long)}, so that the child ends up at an index among its siblings. This also reorders the
+     * children of one parent. Roots have no order, so for them the index is ignored.
+     */
+    public void setParent(long child, long parent, int siblingIndex) {
+        graph.setParent(child, parent, checkIndex(siblingIndex));
+    }
+
+    /**
+     * As {@link #setParent(long, long)}, and sets the local pose that keeps the fresh world matrix, mirrors included.
+     * The position is always kept. For a computed entity, what is kept is the matrix that its function starts from.
+     *
+     * @return false if the rest is inexact, because a pose cannot hold the shear
+     * @throws IllegalArgumentException also if the new parent's world matrix has no inverse
+     */
+    public boolean setParentKeepingWorld(long child, long parent) {
+        return reparentKeepingWorld(child, parent, TransformGraph.LAST);
+    }
+
+    /** As {@link #setParentKeepingWorld(long, long)}, at an index among the siblings. */
+    public boolean setParentKeepingWorld(long child, long parent, int siblingIndex) {
+        return reparentKeepingWorld(child, parent, checkIndex(siblingIndex));
+    }
+
+    boolean reparentKeepingWorld(long child, long parent, int siblingIndex) {
+        graph.checkLink(child, parent, siblingIndex);
+        boolean exact = true;
+        if (parent(child) != parent) {
+            WorldSpace space = WorldSpace.current();
+            exact = space.keepWorld(graph, child, parent);
+            // An add hook may use this thread's scratch.
+            float[] pose = world.has(child, Types.LOCAL) ? space.pose : space.pose.clone();
+            world.add(child, Types.LOCAL);
+            world.write(child, Types.LOCAL).set(world.rowOf(child), 1, pose, 0);
+        }
+        graph.setParent(child, parent, siblingIndex);
+        return exact;
+    }
+
+    /**
+     * Copies an entity of a world, which may be this one, with its subtree and their components, and returns the copy, a
+     * root. Entity references are remapped as by {@link World#copyFrom}. A computed transform that refers outside the
+     * subtree keeps its reference within one world, and is switched off across worlds.
+     */
+    public long instantiate(World source, long root) {
+        return Instantiation.copy(TransformGraph.of(source), root, graph);
+    }
+
+    /** Calls a hook after an entity gets another parent, or loses its parent and lives on. */
+    public void onReparent(LongConsumer hook) {
+        graph.reparentHooks.add(Objects.requireNonNull(hook, "hook"));
+    }
+
+    /** Returns the parent, or {@link Entity#NONE}. */
+    public long parent(long entity) {
+        return world.entityAt(links.parent(graph.nodeOf(entity)));
+    }
+
+    /** Returns the first child, or {@link Entity#NONE}. */
+    public long firstChild(long entity) {
+        return world.entityAt(links.firstChild(graph.nodeOf(entity)));
+    }
+
+    /** Returns the parent's next child, or {@link Entity#NONE}. */
+    public long nextSibling(long entity) {
+        return world.entityAt(links.nextSibling(graph.nodeOf(entity)));
+    }
+
+    /** Returns the number of children. */
+    public int childCount(long entity) {
+        return links.childCount(graph.nodeOf(entity));
+    }
+
+    /** Returns a child by its index, in time that grows with the distance from the nearer end. */
+    public long child(long entity, int index) {
+        if (index < 0 || index >= childCount(entity)) {
+            throw new IllegalArgumentException("There is no child " + index + " of " + Entity.toString(entity)
+                    + ", which has " + childCount(entity) + ".");
+        }
+        return world.entityAt(links.child(Entity.index(entity), index));
+    }
+
+    /** Returns the number of earlier siblings, by counting them. It is zero for a root. */
+    public int siblingIndex(long entity) {
+        int node = graph.nodeOf(entity);
+        int index = 0;
+        for (int at = links.firstChild(links.parent(node)); at != node && at != 0; at = links.nextSibling(at)) {
+            index++;
+        }
+        return index;
+    }
+
+    /** Returns the number of ancestors, by counting them. */
+    public int depth(long entity) {
+        int depth = 0;
+        for (int at = links.parent(graph.nodeOf(entity)); at != 0; at = links.parent(at)) {
+            depth++;
+        }
+        return depth;
+    }
+
+    /** Returns the topmost ancestor, or the entity itself if it is a root. */
+    public long root(long entity) {
+        int node = graph.nodeOf(entity);
+        while (links.parent(node) != 0) {
+            node = links.parent(node);
+        }
+        return world.entityAt(node);
+    }
+
+    /**
+     * Returns the entity after {@code current} in a walk of a subtree, parents first and children in order, or
+     * {@link Entity#NONE} at its end:
+     *
+     * <pre>{@code for (long e = root; e != Entity.NONE; e = hierarchy.nextInSubtree(root, e)) { ... }}</pre>
+     */
+    public long nextInSubtree(long root, long current) {
+        return world.entityAt(links.nextInSubtree(graph.nodeOf(root), graph.nodeOf(current)));
+    }
+
+    static int checkIndex(int siblingIndex) {
+        if (siblingIndex < 0) {
+            throw new IllegalArgumentException("A sibling index must not be negative, but is " + siblingIndex + ".");
+        }
+        return siblingIndex;
+    }
+}

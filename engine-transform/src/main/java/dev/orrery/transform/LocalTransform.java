@@ -1,0 +1,182 @@
+package dev.orrery.transform;
+
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.ComponentType;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.joml.Quaternionf;
+import org.joml.Vector3f;
+
+/**
+ * The poses of a chunk's entities, relative to their parents: a position, a rotation and a scale for each axis, identity
+ * at first. {@link Transforms} offers the same by entity.
+ *
+ * <p>Setters normalise rotations and mark their rows. For NaN, infinity or a zero quaternion they throw
+ * {@link IllegalArgumentException} and write nothing. Setting a pose that was read restores its bits. Threads may write
+ * different rows at once.
+ */
+public final class LocalTransform extends Column {
+    /** The component. It brings {@link WorldTransform} with it. */
+    public static final ComponentType<LocalTransform> TYPE = Types.LOCAL;
+
+    /** The floats of one pose in an array or a buffer: position x y z, rotation x y z w, scale x y z. */
+    public static final int FLOATS = 10;
+
+    private static final float[] IDENTITY = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
+    private static final int ROTATION = 3;
+    private static final int SCALE = 7;
+
+    float[] values = new float[0];
+
+    LocalTransform() {}
+
+    /** Stores a row's position in {@code dest}, and returns that. */
+    public Vector3f position(int row, Vector3f dest) {
+        int at = checkRow(row) * FLOATS;
+        return dest.set(values[at], values[at + 1], values[at + 2]);
+    }
+
+    /** Stores a row's rotation in {@code dest}, and returns that. */
+    public Quaternionf rotation(int row, Quaternionf dest) {
+        int at = checkRow(row) * FLOATS + ROTATION;
+        return dest.set(values[at], values[at + 1], values[at + 2], values[at + 3]);
+    }
+
+    /** Stores a row's scale in {@code dest}, and returns that. */
+    public Vector3f scale(int row, Vector3f dest) {
+        int at = checkRow(row) * FLOATS + SCALE;
+        return dest.set(values[at], values[at + 1], values[at + 2]);
+    }
+
+    /** Sets a row's position. */
+    public void setPosition(int row, float x, float y, float z) {
+        setThree("position", row, 0, x, y, z);
+    }
+
+    /** Sets a row's scale, which may be zero or negative. */
+    public void setScale(int row, float x, float y, float z) {
+        setThree("scale", row, SCALE, x, y, z);
+    }
+
+    /** Sets a row's rotation. */
+    public void setRotation(int row, float x, float y, float z, float w) {
+        if (PoseChecks.isUnit(x, y, z, w)) {
+            storeRotation(row, x, y, z, w);
+        } else {
+            normaliseAndStore(row, x, y, z, w);
+        }
+    }
+
+    /** Copies the poses of {@code count} rows, from {@code row} on, to an array, at {@link #FLOATS} each. */
+    public void get(int row, int count, float[] dest, int offset) {
+        Objects.checkFromIndexSize(row, count, size());
+        System.arraycopy(values, row * FLOATS, dest, offset, count * FLOATS);
+    }
+
+    /** As {@link #get(int, int, float[], int)}, to an index of a buffer, whose position stays as it is. */
+    public void get(int row, int count, FloatBuffer dest, int index) {
+        Objects.checkFromIndexSize(row, count, size());
+        dest.put(index, values, row * FLOATS, count * FLOATS);
+    }
+
+    /** Sets the poses of {@code count} rows, from {@code row} on, from an array. If one is refused, none is set. */
+    public void set(int row, int count, float[] poses, int offset) {
+        Objects.checkFromIndexSize(row, count, size());
+        Objects.checkFromIndexSize(offset, count * FLOATS, poses.length);
+        boolean allUnit = true;
+        for (int i = 0, at = offset; i < count; i++, at += FLOATS) {
+            checkThree("position", row + i, poses[at], poses[at + 1], poses[at + 2]);
+            allUnit &= checkRotation(row + i, poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]);
+            checkThree("scale", row + i, poses[at + 7], poses[at + 8], poses[at + 9]);
+        }
+        markChanged(row, count);
+        System.arraycopy(poses, offset, values, row * FLOATS, count * FLOATS);
+        if (!allUnit) {
+            normalise(row, count);
+        }
+    }
+
+    /** As {@link #set(int, int, float[], int)}, from an index of a buffer, whose position stays as it is. */
+    public void set(int row, int count, FloatBuffer poses, int index) {
+        Objects.checkFromIndexSize(row, count, size());
+        Objects.checkFromIndexSize(index, count * FLOATS, poses.limit());
+        boolean allUnit = true;
+        for (int i = 0, at = index; i < count; i++, at += FLOATS) {
+            checkThree("position", row + i, poses.get(at), poses.get(at + 1), poses.get(at + 2));
+            allUnit &=
+                    checkRotation(row + i, poses.get(at + 3), poses.get(at + 4), poses.get(at + 5), poses.get(at + 6));
+            checkThree("scale", row + i, poses.get(at + 7), poses.get(at + 8), poses.get(at + 9));
+        }
+        markChanged(row, count);
+        poses.get(index, values, row * FLOATS, count * FLOATS);
+        if (!allUnit) {
+            normalise(row, count);
+        }
+    }
+
+    /** Marks a row whose pose now means something else, because what it is relative to has changed. */
+    void touch(int row) {
+        markChanged(row);
+    }
+
+    private void setThree(String what, int row, int field, float x, float y, float z) {
+        checkThree(what, row, x, y, z);
+        markChanged(row);
+        int at = row * FLOATS + field;
+        values[at] = x;
+        values[at + 1] = y;
+        values[at + 2] = z;
+    }
+
+    private void checkThree(String what, int row, float x, float y, float z) {
+        if (!PoseChecks.areFinite(x, y, z)) {
+            throw PoseChecks.notFinite(what, entity(row), x, y, z);
+        }
+    }
+
+    /** Returns whether the rotation has unit length already. */
+    private boolean checkRotation(int row, float x, float y, float z, float w) {
+        if (PoseChecks.isUnit(x, y, z, w)) {
+            return true;
+        }
+        PoseChecks.checkRotation(entity(row), x, y, z, w);
+        return false;
+    }
+
+    private void normalise(int first, int count) {
+        for (int row = first; row < first + count; row++) {
+            int at = row * FLOATS + ROTATION;
+            setRotation(row, values[at], values[at + 1], values[at + 2], values[at + 3]);
+        }
+    }
+
+    private void normaliseAndStore(int row, float x, float y, float z, float w) {
+        double inverse = 1 / PoseChecks.checkRotation(entity(row), x, y, z, w);
+        storeRotation(row, (float) (x * inverse), (float) (y * inverse), (float) (z * inverse), (float) (w * inverse));
+    }
+
+    private void storeRotation(int row, float x, float y, float z, float w) {
+        markChanged(row);
+        int at = row * FLOATS + ROTATION;
+        values[at] = x;
+        values[at + 1] = y;
+        values[at + 2] = z;
+        values[at + 3] = w;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        values = Arrays.copyOf(values, capacity * FLOATS);
+    }
+
+    @Override
+    protected void copyRow(int row, Column source, int sourceRow) {
+        System.arraycopy(((LocalTransform) source).values, sourceRow * FLOATS, values, row * FLOATS, FLOATS);
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        System.arraycopy(IDENTITY, 0, values, row * FLOATS, FLOATS);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.orrery.transform;
+
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import java.util.Arrays;
+
+/** Each row's parent, and where that was last seen, so that the pass finds it without a look-up. */
+final class ParentColumn extends Column {
+    /** The parents' entity indices; zero for a root. */
+    int[] indices = new int[0];
+
+    int[] chunks = new int[0];
+    short[] rows = new short[0];
+
+    /** The world's row version at which every row's location was last found to be right. */
+    private long verifiedAt = -1;
+
+    void setParent(int row, int index) {
+        indices[row] = index;
+        verifiedAt = -1;
+    }
+
+    /** Corrects the locations of a range of rows. Only the thread that computes this chunk calls it. */
+    void verify(World world, WorldTransform[] matrices, int from, int to) {
+        if (verifiedAt == world.rowVersion()) {
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            WorldTransform there = chunks[row] < matrices.length ? matrices[chunks[row]] : null;
+            // A parent outlives its children, so a living entity with its index is the parent.
+            if (indices[row] != 0
+                    && (there == null
+                            || rows[row] >= there.size()
+                            || Entity.index(there.entity(rows[row])) != indices[row])) {
+                long parent = world.entityAt(indices[row]);
+                chunks[row] = world.chunkOf(parent).index();
+                rows[row] = (short) world.rowOf(parent);
+            }
+        }
+        if (to - from == size()) {
+            verifiedAt = world.rowVersion();
+        }
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        indices = Arrays.copyOf(indices, capacity);
+        chunks = Arrays.copyOf(chunks, capacity);
+        rows = Arrays.copyOf(rows, capacity);
+    }
+
+    @Override
+    protected void copyRow(int row, Column source, int sourceRow) {
+        ParentColumn from = (ParentColumn) source;
+        indices[row] = from.indices[sourceRow];
+        chunks[row] = from.chunks[sourceRow];
+        rows[row] = from.rows[sourceRow];
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        indices[row] = 0;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.orrery.transform;
+
+import dev.orrery.jobs.ContinuingJob;
+import dev.orrery.jobs.JobHandle;
+import dev.orrery.jobs.Jobs;
+import dev.orrery.jobs.ParallelJob;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one world's propagation for one system, on one {@link Jobs}. It keeps no state of a pass. */
+final class PassJobs {
+    /** A bucket of fewer chunks than this is computed before a helper could have started on it. */
+    private static final int FEWEST_PARALLEL_TILES = 4;
+
+    final PassSystem system;
+    final Jobs jobs;
+
+    private final Propagation propagation;
+    private final ParallelJob tiles;
+    private final ContinuingJob first = this::start;
+    private final ContinuingJob next = this::carryOn;
+    private final ParallelJob whole;
+
+    PassJobs(PassSystem system, Jobs jobs, Propagation propagation) {
+        this.system = system;
+        this.jobs = jobs;
+        this.propagation = propagation;
+        tiles = propagation::compute;
+        whole = (from, to) -> run(system, propagation, this);
+    }
+
+    /** Runs a pass to its end, with large buckets as blocking loops if there are jobs to run them on. */
+    static void run(PassSystem system, Propagation propagation, @Nullable PassJobs helpers) {
+        propagation.begin(system.arithmetic);
+        for (Bucket bucket = propagation.advance(); bucket != null; bucket = propagation.advance()) {
+            int count = bucket.work().size();
+            if (helpers != null && count >= FEWEST_PARALLEL_TILES) {
+                helpers.jobs.parallelFor(bucket.options(propagation.category), count, helpers.tiles);
+            } else {
+                propagation.compute(0, count);
+            }
+        }
+        end(system, propagation);
+    }
+
+    /** Runs a pass as a job on the calling thread, so that the trace shows it. */
+    void runHere() {
+        jobs.parallelFor(propagation.options, 1, whole);
+    }
+
+    JobHandle schedule(JobHandle dependency) {
+        return jobs.scheduleContinuing(propagation.options, first, dependency);
+    }
+
+    private JobHandle start() {
+        if (system.skipIfIdle(propagation)) {
+            return JobHandle.DONE;
+        }
+        propagation.begin(system.arithmetic);
+        return carryOn();
+    }
+
+    /** Computes small buckets inline. At a large one, it continues with that bucket's job and then with itself. */
+    private JobHandle carryOn() {
+        for (Bucket bucket = propagation.advance(); bucket != null; bucket = propagation.advance()) {
+            int count = bucket.work().size();
+            if (count >= FEWEST_PARALLEL_TILES) {
+                JobHandle level =
+                        jobs.scheduleParallel(bucket.options(propagation.category), count, tiles, JobHandle.DONE);
+                return jobs.scheduleContinuing(propagation.options, next, level);
+            }
+            propagation.compute(0, count);
+        }
+        end(system, propagation);
+        return JobHandle.DONE;
+    }
+
+    private static void end(PassSystem system, Propagation propagation) {
+        system.resolved = propagation.computedCount();
+        propagation.end();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.orrery.transform;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Computes the tiles of one bucket. Any number of threads may call it, each for tiles of its own. */
+final class TileWork {
+    /*
+     * A thread writes only the tile that it was given: its mask, its cached parents and its matrices. It reads the masks
+     * and matrices of lower levels, whose jobs have ended. So no two threads touch the same memory with a write.
+     */
+
+    private static final long[] NONE_DIRTY = new long[Tile.WORDS];
+
+    /** The first exception from a transform function in this pass. */
+    final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+
+    private final World world;
+    private final References references;
+    private final Tiles tiles;
+    private final boolean render;
+
+    TileWork(World world, References references, Tiles tiles, boolean render) {
+        this.world = world;
+        this.references = references;
+        this.tiles = tiles;
+        this.render = render;
+    }
+
+    void compute(Tile tile, Kernel kernel, long pass) {
+        tile.enter(pass);
+        int size = tile.chunk.size();
+        Evaluator evaluator = tile.evaluator;
+        // A computed entity is always marked through its edges, since its parent may lie on any level above.
+        if (evaluator == null && tile.bucket.reach == Bucket.Reach.ALL) {
+            tile.markAll();
+        } else if (evaluator == null && tile.bucket.reach == Bucket.Reach.SWEEP && tile.countDirty() < size) {
+            sweep(tile, pass);
+        }
+        tile.count = tile.countDirty();
+        if (tile.count == 0) {
+            return;
+        }
+        WorldTransform out = tile.chunk.write(render ? Types.RENDER : Types.WORLD);
+        if (tile.count == size) {
+            out.touch(0, size);
+        } else {
+            out.touch(tile.dirty);
+        }
+        for (int from = tile.nextDirty(0), to; from < size; from = tile.nextDirty(to)) {
+            to = evaluator == null ? tile.nextClean(from) : from + 1;
+            // A row with no parent is on level zero, unless it is computed.
+            if (tile.parents.indices[from] == 0) {
+                ScalarKernel.roots(tile.poses.values, out.values, from, to);
+            } else {
+                tile.parents.verify(world, tiles.matrices, from, to);
+                kernel.children(tile.poses.values, tile.parents, tiles.matrices, out.values, from, to);
+            }
+            if (evaluator != null) {
+                evaluate(tile, evaluator, from);
+            }
+        }
+    }
+
+    private void sweep(Tile tile, long pass) {
+        ParentColumn parents = tile.parents;
+        int size = tile.chunk.size();
+        parents.verify(world, tiles.matrices, 0, size);
+        int lastChunk = -1;
+        long[] above = NONE_DIRTY;
+        for (int first = 0; first < size; first += Long.SIZE) {
+            long bits = 0;
+            for (int row = first, end = Math.min(size, first + Long.SIZE); row < end; row++) {
+                if (parents.chunks[row] != lastChunk) {
+                    lastChunk = parents.chunks[row];
+                    Tile parent = tiles.byChunk[lastChunk];
+                    above = parent != null && parent.pass == pass ? parent.dirty : NONE_DIRTY;
+                }
+                int parentRow = parents.rows[row];
+                bits |= ((above[parentRow >> 6] >>> parentRow) & 1) << row;
+            }
+            tile.dirty[first >> 6] |= bits;
+        }
+    }
+
+    private void evaluate(Tile tile, Evaluator evaluator, int row) {
+        long entity = tile.chunk.entity(row);
+        References.Computed computed = Objects.requireNonNull(references.computed(Entity.index(entity)));
+        evaluator.begin();
+        for (References.Edge edge : computed.references) {
+            long source = world.entityAt(edge.source);
+            evaluator.addReference(
+                    tiles.matrices[world.chunkOf(source).index()].values, world.rowOf(source) * WorldTransform.FLOATS);
+        }
+        boolean again = computed.everyPass && !render;
+        try {
+            evaluator.apply(computed.function, entity, tile.out.values, row * WorldTransform.FLOATS);
+        } catch (RuntimeException thrown) {
+            failure.compareAndSet(null, thrown);
+            again = true;
+        }
+        if (again) {
+            tile.chunk.write(Types.COMPUTED).touch(row);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.orrery.transform;
+
+import dev.orrery.ecs.Command;
+import dev.orrery.ecs.CommandBuffer;
+import dev.orrery.ecs.World;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * Records changes to transforms in a {@link CommandBuffer}, under that buffer's rules for threads. Placeholders work
+ * wherever an entity does. Bad numbers are refused here; a cycle is refused at playback.
+ */
+public final class TransformCommands {
+    private static final Command POSITION = (world, in) ->
+            Transforms.of(world).setPosition(in.nextEntity(), in.nextFloat(), in.nextFloat(), in.nextFloat());
+
+    private static final Command ROTATION = (world, in) -> Transforms.of(world)
+            .setRotation(in.nextEntity(), in.nextFloat(), in.nextFloat(), in.nextFloat(), in.nextFloat());
+
+    private static final Command SCALE = (world, in) ->
+            Transforms.of(world).setScale(in.nextEntity(), in.nextFloat(), in.nextFloat(), in.nextFloat());
+
+    private static final Command PARENT =
+            (world, in) -> TransformGraph.of(world).setParent(in.nextEntity(), in.nextEntity(), (int) in.nextLong());
+
+    private static final Command PARENT_KEEPING_WORLD = (world, in) ->
+            Hierarchy.of(world).reparentKeepingWorld(in.nextEntity(), in.nextEntity(), (int) in.nextLong());
+
+    private static final Command INSTANTIATE =
+            (world, in) -> in.created(Hierarchy.of(world).instantiate(world, in.nextEntity()));
+
+    private static final Command INSTANTIATE_FROM =
+            (world, in) -> in.created(Hierarchy.of(world).instantiate(in.nextObject(World.class), in.nextLong()));
+
+    private static final Command COMPUTE = (world, in) -> {
+        long entity = in.nextEntity();
+        TransformFunction function = in.nextObject(TransformFunction.class);
+        boolean everyPass = in.nextLong() != 0;
+        long[] references = new long[(int) in.nextLong()];
+        Arrays.setAll(references, i -> in.nextEntity());
+        TransformGraph.of(world).setComputed(entity, function, everyPass, references);
+    };
+
+    private static final Command CLEAR_COMPUTED =
+            (world, in) -> ComputedTransforms.of(world).clear(in.nextEntity());
+
+    private TransformCommands() {}
+
+    /** Records {@link Transforms#create}, and returns a placeholder. */
+    public static long create(CommandBuffer commands) {
+        return commands.create(Types.LOCAL);
+    }
+
+    /** Records {@link Transforms#setPosition(long, float, float, float)}. */
+    public static void setPosition(CommandBuffer commands, long entity, float x, float y, float z) {
+        PoseChecks.checkFinite("position", entity, x, y, z);
+        commands.record(POSITION, entity).putFloat(x).putFloat(y).putFloat(z);
+    }
+
+    /** Records {@link Transforms#setRotation(long, float, float, float, float)}. */
+    public static void setRotation(CommandBuffer commands, long entity, float x, float y, float z, float w) {
+        PoseChecks.checkRotation(entity, x, y, z, w);
+        commands.record(ROTATION, entity).putFloat(x).putFloat(y).putFloat(z).putFloat(w);
+    }
+
+    /** Records {@link Transforms#setScale(long, float, float, float)}. */
+    public static void setScale(CommandBuffer commands, long entity, float x, float y, float z) {
+        PoseChecks.checkFinite("scale", entity, x, y, z);
+        commands.record(SCALE, entity).putFloat(x).putFloat(y).putFloat(z);
+    }
+
+    /** Records {@link Hierarchy#setParent(long, long)}. */
+    public static void setParent(CommandBuffer commands, long child, long parent) {
+        commands.record(PARENT, child).putEntity(parent).putLong(TransformGraph.LAST);
+    }
+
+    /** Records {@link Hierarchy#setParent(long, long, int)}. */
+    public static void setParent(CommandBuffer commands, long child, long parent, int siblingIndex) {
+        Hierarchy.checkIndex(siblingIndex);
+        commands.record(PARENT, child).putEntity(parent).putLong(siblingIndex);
+    }
+
+    /** Records {@link Hierarchy#setParentKeepingWorld(long, long)}, which keeps the world pose as of playback. */
+    public static void setParentKeepingWorld(CommandBuffer commands, long child, long parent) {
+        commands.record(PARENT_KEEPING_WORLD, child).putEntity(parent).putLong(TransformGraph.LAST);
+    }
+
+    /** Records {@link Hierarchy#setParentKeepingWorld(long, long, int)}. */
+    public static void setParentKeepingWorld(CommandBuffer commands, long child, long parent, int siblingIndex) {
+        Hierarchy.checkIndex(siblingIndex);
+        commands.record(PARENT_KEEPING_WORLD, child).putEntity(parent).putLong(siblingIndex);
+    }
+
+    /**
+     * Records {@link Hierarchy#instantiate}, and returns a placeholder for the copy. If the source is another world, it
+     * must not be changing at playback, and a root that is dead by then is an error rather than a skipped command.
+     */
+    public static long instantiate(CommandBuffer commands, World source, long root) {
+        if (source == commands.world()) {
+            return commands.record(INSTANTIATE, root).putNewEntity();
+        }
+        source.rowOf(root);
+        return commands.record(INSTANTIATE_FROM).putObject(source).putLong(root).putNewEntity();
+    }
+
+    /** Records {@link ComputedTransforms#set}. */
+    public static void setComputed(
+            CommandBuffer commands, long entity, TransformFunction function, long... references) {
+        recordComputed(commands, entity, function, false, references);
+    }
+
+    /** Records {@link ComputedTransforms#setEveryPass}. */
+    public static void setComputedEveryPass(
+            CommandBuffer commands, long entity, TransformFunction function, long... references) {
+        recordComputed(commands, entity, function, true, references);
+    }
+
+    /** Records {@link ComputedTransforms#clear}. */
+    public static void clearComputed(CommandBuffer commands, long entity) {
+        commands.record(CLEAR_COMPUTED, entity);
+    }
+
+    private static void recordComputed(
+            CommandBuffer commands, long entity, TransformFunction function, boolean everyPass, long[] references) {
+        Objects.requireNonNull(function, "function");
+        int count = references.length;
+        Command.Writer out = commands.record(COMPUTE, entity);
+        out.putObject(function).putLong(everyPass ? 1 : 0).putLong(count);
+        for (long reference : references) {
+            out.putEntity(reference);
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package dev.orrery.transform;
+
+import dev.orrery.ecs.World;
+import org.joml.Matrix4x3f;
+import org.joml.Quaternionf;
+import org.joml.Quaternionfc;
+import org.joml.Vector3f;
+import org.joml.Vector3fc;
+
+/**
+ * A world's poses and matrices, by entity. For many entities at once, use a query and the columns themselves.
+ *
+ * <p>{@link #worldMatrix} and {@link #renderMatrix} are as of the last pass, and read their own components. Everything
+ * else reads or writes {@link LocalTransform} alone. The world-space methods are <i>fresh</i>: they walk up the parents,
+ * so they need no pass, take time by depth, and must not overlap a write to an ancestor. Otherwise threads may use
+ * different entities at once.
+ *
+ * <p>These throw {@link IllegalArgumentException} and change nothing: a dead entity, one with no transform, NaN,
+ * infinity, a zero quaternion, and converting into the space of a matrix that has no inverse.
+ */
+public final class Transforms {
+    private final TransformGraph graph;
+    private final World world;
+
+    private Transforms(World world) {
+        this.world = world;
+        graph = TransformGraph.of(world);
+    }
+
+    /** Returns a world's transforms. */
+    public static Transforms of(World world) {
+        return world.service(Transforms.class, Transforms::new);
+    }
+
+    /** Creates a root with the identity pose. This is a structural change. */
+    public long create() {
+        return world.create(Types.LOCAL);
+    }
+
+    /** Stores the position relative to the parent in {@code dest}, and returns that. */
+    public Vector3f position(long entity, Vector3f dest) {
+        return world.read(entity, Types.LOCAL).position(world.rowOf(entity), dest);
+    }
+
+    /** Stores the rotation relative to the parent in {@code dest}, and returns that. */
+    public Quaternionf rotation(long entity, Quaternionf dest) {
+        return world.read(entity, Types.LOCAL).rotation(world.rowOf(entity), dest);
+    }
+
+    /** Stores the scale relative to the parent in {@code dest}, and returns that. */
+    public Vector3f scale(long entity, Vector3f dest) {
+        return world.read(entity, Types.LOCAL).scale(world.rowOf(entity), dest);
+    }
+
+    /** Sets the position relative to the parent. */
+    public void setPosition(long entity, float x, float y, float z) {
+        world.write(entity, Types.LOCAL).setPosition(world.rowOf(entity), x, y, z);
+    }
+
+    /** Sets the position relative to the parent. */
+    public void setPosition(long entity, Vector3fc position) {
+        setPosition(entity, position.x(), position.y(), position.z());
+    }
+
+    /** Sets the rotation relative to the parent, normalised. */
+    public void setRotation(long entity, float x, float y, float z, float w) {
+        world.write(entity, Types.LOCAL).setRotation(world.rowOf(entity), x, y, z, w);
+    }
+
+    /** Sets the rotation relative to the parent, normalised. */
+    public void setRotation(long entity, Quaternionfc rotation) {
+        setRotation(entity, rotation.x(), rotation.y(), rotation.z(), rotation.w());
+    }
+
+    /** Sets the scale relative to the parent, which may be zero or negative. */
+    public void setScale(long entity, float x, float y, float z) {
+        world.write(entity, Types.LOCAL).setScale(world.rowOf(entity), x, y, z);
+    }
+
+    /** Sets the scale relative to the parent, which may be zero or negative. */
+    public void setScale(long entity, Vector3fc scale) {
+        setScale(entity, scale.x(), scale.y(), scale.z());
+    }
+
+    /** Copies the whole pose to an array, as {@link LocalTransform#FLOATS} floats. */
+    public void pose(long entity, float[] dest, int offset) {
+        world.read(entity, Types.LOCAL).get(world.rowOf(entity), 1, dest, offset);
+    }
+
+    /** Sets the whole pose from an array. A pose that was read gets its bits back. */
+    public void setPose(long entity, float[] pose, int offset) {
+        world.write(entity, Types.LOCAL).set(world.rowOf(entity), 1, pose, offset);
+    }
+
+    /** Stores translation x rotation x scale in {@code dest}, and returns that. */
+    public Matrix4x3f localMatrix(long entity, Matrix4x3f dest) {
+        FreshMatrices fresh = WorldSpace.current().fresh;
+        fresh.computeLocal(world, entity);
+        return Matrices.load(fresh.matrix, 0, dest);
+    }
+
+    /** Stores the {@link WorldTransform} as of the last pass in {@code dest}, and returns that. */
+    public Matrix4x3f worldMatrix(long entity, Matrix4x3f dest) {
+        return world.read(entity, WorldTransform.TYPE).get(world.rowOf(entity), dest);
+    }
+
+    /** Stores the {@link RenderTransform} as of the last passes in {@code dest}, and returns that. */
+    public Matrix4x3f renderMatrix(long entity, Matrix4x3f dest) {
+        return world.read(entity, RenderTransform.TYPE).get(world.rowOf(entity), dest);
+    }
+
+    /** Stores the world matrix that a pass would give now, bit for bit, in {@code dest}, and returns that. */
+    public Matrix4x3f freshWorldMatrix(long entity, Matrix4x3f dest) {
+        FreshMatrices fresh = WorldSpace.current().fresh;
+        fresh.compute(graph, entity);
+        return Matrices.load(fresh.matrix, 0, dest);
+    }
+
+    /** Stores the fresh world position in {@code dest}, and returns that. */
+    public Vector3f worldPosition(long entity, Vector3f dest) {
+        FreshMatrices fresh = WorldSpace.current().fresh;
+        fresh.compute(graph, entity);
+        return dest.set(fresh.matrix[9], fresh.matrix[10], fresh.matrix[11]);
+    }
+
+    /**
+     * Stores the fresh world rotation in {@code dest}, and returns that. Under shear it keeps the direction of Z, and
+     * then of Y as nearly as it can.
+     */
+    public Quaternionf worldRotation(long entity, Quaternionf dest) {
+        return WorldSpace.current().rotation(graph, entity, dest);
+    }
+
+    /**
+     * Stores the lengths of the fresh world axes in {@code dest}, and returns that. They have the signs of the local
+     * scale, with X's turned under a mirrored parent, so that with the world rotation they make up an unsheared matrix.
+     */
+    public Vector3f worldScale(long entity, Vector3f dest) {
+        return WorldSpace.current().scale(graph, entity, dest);
+    }
+
+    /** Sets the local position that gives this {@link #worldPosition}. */
+    public void setWorldPosition(long entity, float x, float y, float z) {
+        WorldSpace.current().setPosition(graph, entity, x, y, z);
+    }
+
+    /** Sets the local rotation that gives this {@link #worldRotation}. */
+    public void setWorldRotation(long entity, Quaternionfc rotation) {
+        WorldSpace.current().setRotation(graph, entity, rotation);
+    }
+
+    /** Sets the local scale that gives this {@link #worldScale}. */
+    public void setWorldScale(long entity, float x, float y, float z) {
+        WorldSpace.current().setScale(graph, entity, x, y, z);
+    }
+
+    /**
+     * Turns an entity so that its -Z points at a world position, with its Y as near to a world direction as it can be.
+     * Looking along that direction works; looking at the entity's own position leaves the rotation as it is.
+     */
+    public void lookAt(long entity, Vector3fc target, Vector3fc up) {
+        WorldSpace.current().lookAt(graph, entity, target, up);
+    }
+
+    /** Converts a point from an entity's space to world space, into {@code dest}, and returns that. */
+    public Vector3f pointToWorld(long entity, Vector3fc point, Vector3f dest) {
+        return WorldSpace.current().toWorld(graph, entity, point, true, dest);
+    }
+
+    /** Converts a point from world space to an entity's space, into {@code dest}, and returns that. */
+    public Vector3f pointToLocal(long entity, Vector3fc point, Vector3f dest) {
+        return WorldSpace.current().toLocal(graph, entity, point, true, dest);
+    }
+
+    /** As {@link #pointToWorld} without the translation. Scale applies, so the length may change. */
+    public Vector3f directionToWorld(long entity, Vector3fc direction, Vector3f dest) {
+        return WorldSpace.current().toWorld(graph, entity, direction, false, dest);
+    }
+
+    /** As {@link #pointToLocal} without the translation. Scale applies, so the length may change. */
+    public Vector3f directionToLocal(long entity, Vector3fc direction, Vector3f dest) {
+        return WorldSpace.current().toLocal(graph, entity, direction, false, dest);
+    }
+}

@@ -1,0 +1,10 @@
+/** A transform hierarchy that parallel jobs resolve, and the stages that take it to the screen. */
+module dev.orrery.transform {
+    requires static transitive org.jspecify;
+    requires static jdk.incubator.vector;
+    requires static jdk.management;
+    requires transitive dev.orrery.loop;
+    requires transitive org.joml;
+
+    exports dev.orrery.transform;
+}
