@@ -1,0 +1,94 @@
+package dev.orrery.jobs;
+
+import static dev.orrery.jobs.Fixtures.BACKGROUND;
+import static dev.orrery.jobs.Fixtures.NOTHING;
+import static dev.orrery.jobs.Fixtures.assertFailsWith;
+import static dev.orrery.jobs.Fixtures.recordingThreads;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ThreadsTest {
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+    @Test
+    void theDefaultIsOneWorkerFewerThanThereAreCores() {
+        try (JobScheduler jobs = JobScheduler.create()) {
+            assertThat(jobs.workerCount()).isEqualTo(Runtime.getRuntime().availableProcessors() - 1);
+        }
+    }
+
+    @Test
+    void workersAreNamedDaemons() {
+        try (JobScheduler jobs = JobScheduler.builder().workers(2).name("game").build()) {
+            CyclicBarrier all = new CyclicBarrier(3);
+            jobs.parallelFor(3, (from, to) -> {
+                threads.add(Thread.currentThread());
+                all.await();
+            });
+            threads.remove(Thread.currentThread());
+            assertThat(threads)
+                    .allMatch(Thread::isDaemon)
+                    .extracting(Thread::getName)
+                    .containsExactlyInAnyOrder("game-worker-1", "game-worker-2");
+        }
+    }
+
+    @Test
+    void backgroundThreadsComeFromTheFactoryOnFirstUseUpToTheLimit() {
+        try (JobScheduler jobs = recordingThreads(threads)
+                        .workers(1)
+                        .backgroundThreads(2)
+                        .build();
+                Gate gate = new Gate()) {
+            jobs.schedule(NOTHING).complete();
+            assertThat(threads).hasSize(1);
+            gate.occupy(jobs, BACKGROUND);
+            assertThat(threads).hasSize(2);
+            IntStream.range(0, 50).forEach(i -> jobs.schedule(BACKGROUND, gate, JobHandle.DONE));
+            assertThat(threads).hasSize(3).allMatch(Thread::isDaemon);
+        }
+    }
+
+    @Test
+    void aFactoryThatRefusesAWorkerLeavesNoThreadBehind() {
+        JobScheduler.Builder builder = JobScheduler.builder().workers(3).threadFactory(body -> {
+            if (threads.size() == 2) {
+                return null;
+            }
+            threads.add(new Thread(body));
+            return threads.get(threads.size() - 1);
+        });
+        assertThatThrownBy(builder::build).hasMessageContaining("thread factory");
+        assertThat(threads).hasSize(2).noneMatch(Thread::isAlive);
+    }
+
+    @Test
+    void aBackgroundJobForWhichNoThreadCanStartFails() {
+        Error refusal = new LinkageError("no threads");
+        try (JobScheduler jobs = JobScheduler.builder()
+                .workers(0)
+                .threadFactory(body -> {
+                    throw refusal;
+                })
+                .build()) {
+            assertFailsWith(jobs.schedule(BACKGROUND, NOTHING, jobs.schedule(NOTHING)), refusal);
+        }
+    }
+
+    @Test
+    void threadsThatEndedAreForgottenButTheirJobsStillCount() throws Exception {
+        try (JobScheduler jobs = JobScheduler.create(0)) {
+            for (int i = 0; i < 200; i++) {
+                Outsider.start(() -> jobs.schedule(NOTHING).complete()).join();
+            }
+            assertThat(jobs.graph.runners.all()).hasSizeLessThan(100);
+            assertThat(jobs.counters().jobsRun()).isEqualTo(200);
+        }
+    }
+}
