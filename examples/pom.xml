@@ -59,6 +59,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>cz.advel.jbullet</groupId>
+      <artifactId>jbullet</artifactId>
+      <version>20101010-1</version>
+    </dependency>
   </dependencies>
 
   <build>
