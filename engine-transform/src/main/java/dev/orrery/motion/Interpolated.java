@@ -1,0 +1,181 @@
+package dev.orrery.motion;
+
+import static dev.orrery.motion.Poses.FLOATS;
+import static dev.orrery.motion.Poses.ROTATION;
+import static dev.orrery.motion.Poses.SCALE;
+
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.Command;
+import dev.orrery.ecs.CommandBuffer;
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.World;
+import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.RenderTransform;
+import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * Makes an entity a <i>body</i>, which is drawn between its local poses of the last two fixed steps. Its descendants and
+ * the computed transforms that refer to it follow. {@link LocalTransform} and the world matrix are never altered.
+ *
+ * <p>A position, rotation or scale that changes outside the fixed step is drawn at once, and the other two go on
+ * blending. A body that is created, copied or reparented counts as {@linkplain #teleport(int) teleported}.
+ *
+ * <p>Threads may teleport different bodies at once. During a phase, that needs write access to {@link #TYPE}.
+ */
+public final class Interpolated extends Column {
+    /**
+     * The component. It brings {@link LocalTransform} and {@link RenderTransform#POSE} with it. Once it is removed, the
+     * next {@link World#flush()} removes the render pose too.
+     */
+    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new)
+            .requiring(LocalTransform.TYPE, RenderTransform.POSE, Redraw.TYPE);
+
+    /** Steps count from one, so no step has this number. */
+    private static final long AT_REST = 0;
+
+    private static final Command TELEPORT = (world, in) -> teleport(world, in.nextEntity());
+
+    /*
+     * `current` is the local pose as of the last snapshot. `previous` counts only for a row that was written in the
+     * latest step, so a body comes to rest without any step having to visit it.
+     */
+    private float[] previous = new float[0];
+    private float[] current = new float[0];
+    private long[] writtenInStep = new long[0];
+    private boolean[] teleported = new boolean[0];
+
+    private Interpolated() {}
+
+    /**
+     * Teleports a body, as {@link #teleport(int)} does.
+     *
+     * @throws IllegalArgumentException if the entity is dead or is not a body
+     * @throws IllegalStateException during a phase, without write access to {@link #TYPE}
+     */
+    public static void teleport(World world, long entity) {
+        world.write(entity, TYPE).teleport(world.rowOf(entity));
+    }
+
+    /** Records {@link #teleport(World, long)}, under the buffer's rules for threads. */
+    public static void teleport(CommandBuffer commands, long entity) {
+        commands.record(TELEPORT, entity);
+    }
+
+    /**
+     * Has a row drawn at its new pose with no blend from the old one, and drops its {@link Smoothed} error. Call it
+     * before or after setting the pose, in the same fixed step, or outside the step in the same tick. Bodies below it
+     * keep their own blends.
+     *
+     * @throws IndexOutOfBoundsException if the chunk has no such row
+     * @throws IllegalStateException during a phase, without write access to {@link #TYPE}
+     */
+    public void teleport(int row) {
+        markChanged(row);
+        teleported[row] = true;
+    }
+
+    /** Takes in the pose that a step left in one row. */
+    void recordStep(LocalTransform local, int row, long step) {
+        System.arraycopy(current, row * FLOATS, previous, row * FLOATS, FLOATS);
+        local.get(row, 1, current, row * FLOATS);
+        writtenInStep[row] = step;
+    }
+
+    /** Takes in the poses that a step left in all rows, with one copy. */
+    void recordStep(LocalTransform local, long step) {
+        float[] spare = previous;
+        previous = current;
+        current = spare;
+        local.get(0, size(), current, 0);
+        Arrays.fill(writtenInStep, 0, size(), step);
+    }
+
+    /** Takes in a pose that was written outside the step: each part that differs stops blending. */
+    void recordEdit(LocalTransform local, int row, float[] scratch) {
+        local.get(row, 1, scratch, 0);
+        overrule(scratch, 0, ROTATION, row);
+        overrule(scratch, ROTATION, SCALE, row);
+        overrule(scratch, SCALE, FLOATS, row);
+    }
+
+    private void overrule(float[] pose, int from, int to, int row) {
+        int at = row * FLOATS + from;
+        if (!Poses.same(pose, from, current, at, to - from)) {
+            System.arraycopy(pose, from, previous, at, to - from);
+            System.arraycopy(pose, from, current, at, to - from);
+        }
+    }
+
+    /** Ends the blend of a recorded row if it was teleported, and returns whether it was. */
+    boolean takeTeleport(int row) {
+        if (!teleported[row]) {
+            return false;
+        }
+        teleported[row] = false;
+        writtenInStep[row] = AT_REST;
+        return true;
+    }
+
+    /** Moves a row's history along with a correction from one pose to another, so that it keeps its pace. */
+    void shift(int row, float[] before, float[] after, float[] turn) {
+        shift(previous, row * FLOATS, before, after, turn);
+        shift(current, row * FLOATS, before, after, turn);
+    }
+
+    /** A part that had the old value gets the very bits of the new one, or it would count as an edit. */
+    private static void shift(float[] poses, int at, float[] before, float[] after, float[] turn) {
+        for (int i = 0; i < ROTATION; i++) {
+            poses[at + i] = after[i] + (poses[at + i] - before[i]);
+        }
+        if (Poses.same(poses, at + ROTATION, before, ROTATION, 4)) {
+            System.arraycopy(after, ROTATION, poses, at + ROTATION, 4);
+        } else {
+            Poses.multiply(turn, 0, poses, at + ROTATION, poses, at + ROTATION);
+        }
+    }
+
+    /** Stores a row's pose at {@code alpha} past a step, and returns whether it depends on {@code alpha}. */
+    boolean blend(int row, long step, float alpha, float[] dest, int offset) {
+        int at = row * FLOATS;
+        if (writtenInStep[row] != step || Poses.same(previous, at, current, at, FLOATS)) {
+            System.arraycopy(current, at, dest, offset, FLOATS);
+            return false;
+        }
+        if (alpha == 1) {
+            // Rounding would miss the simulated pose by a bit.
+            System.arraycopy(current, at, dest, offset, FLOATS);
+        } else {
+            Poses.blend(previous, current, at, alpha, dest, offset);
+        }
+        return true;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        previous = Arrays.copyOf(previous, capacity * FLOATS);
+        current = Arrays.copyOf(current, capacity * FLOATS);
+        writtenInStep = Arrays.copyOf(writtenInStep, capacity);
+        teleported = Arrays.copyOf(teleported, capacity);
+    }
+
+    @Override
+    protected void copyRow(int row, Column source, int sourceRow) {
+        Interpolated from = (Interpolated) source;
+        System.arraycopy(from.previous, sourceRow * FLOATS, previous, row * FLOATS, FLOATS);
+        System.arraycopy(from.current, sourceRow * FLOATS, current, row * FLOATS, FLOATS);
+        writtenInStep[row] = from.writtenInStep[sourceRow];
+        teleported[row] = from.teleported[sourceRow];
+    }
+
+    /** The poses can stay: a new row counts as changed, so it is recorded before it is first drawn. */
+    @Override
+    protected void clearRow(int row) {
+        teleported[row] = true;
+    }
+
+    @Override
+    protected void afterDuplicate(int row, LongUnaryOperator remap) {
+        clearRow(row);
+    }
+}

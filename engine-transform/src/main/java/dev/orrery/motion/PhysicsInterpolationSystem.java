@@ -1,0 +1,118 @@
+package dev.orrery.motion;
+
+import dev.orrery.ecs.World;
+import dev.orrery.jobs.JobHandle;
+import dev.orrery.jobs.Jobs;
+import dev.orrery.loop.EngineSystem;
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.loop.SystemContext;
+import dev.orrery.transform.RenderTransform;
+import dev.orrery.transform.RenderTransformSystem;
+import dev.orrery.transform.TransformKernel;
+import dev.orrery.transform.TransformSystem;
+
+/**
+ * Writes {@link RenderTransform}: blends the local poses of {@linkplain Interpolated bodies} between the last two fixed
+ * steps, applies their {@link Smoothed} errors, and composes the matrices of all that depends on them. It runs after a
+ * {@link TransformSystem}, and needs both {@link PoseSnapshotSystem}s around the step.
+ *
+ * <p>Its cost follows the bodies that move; with none, or at the same alpha as before, it takes constant time. Its trace
+ * category is {@code interpolation}. What is out of date is the world's state, so one system can serve many worlds.
+ */
+public final class PhysicsInterpolationSystem implements EngineSystem {
+    private final RenderTransformSystem pass;
+    private final SystemAccess access;
+    private volatile boolean enabled = true;
+
+    /** Creates a system for {@link Phase#PRE_RENDER}, with the {@linkplain TransformKernel#preferred() faster} kernel. */
+    public PhysicsInterpolationSystem() {
+        this(TransformKernel.preferred());
+    }
+
+    /**
+     * Creates a system with a given kernel.
+     *
+     * @throws IllegalArgumentException if the kernel is not available
+     */
+    public PhysicsInterpolationSystem(TransformKernel kernel) {
+        pass = new RenderTransformSystem(kernel);
+        access = SystemAccess.builder()
+                .include(pass.access())
+                .include(Recording.ACCESS)
+                .write(RenderTransform.POSE)
+                .build();
+    }
+
+    /**
+     * Turns blending on or off, from the next run on. While it is off, bodies are drawn at the latest step, whatever
+     * alpha is; corrections are still smoothed. Any thread may call it.
+     */
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    /** Returns whether blending is on, as it is at first. */
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    /** Returns the number of render matrices that this system's last run computed. Any thread may call it. */
+    public int resolvedCount() {
+        return pass.resolvedCount();
+    }
+
+    /**
+     * Runs on the calling thread, without a loop. Nothing else may use the world's transforms meanwhile; during a phase,
+     * the caller's system must {@linkplain SystemAccess.Builder#include include} this one's access.
+     *
+     * @param alpha how far to blend, from 0 for the step before last to 1 for the last
+     * @throws IllegalArgumentException if alpha is outside that range
+     * @throws IllegalStateException if a computed transform's function failed
+     */
+    public void resolve(World world, float alpha) {
+        stage(Bodies.of(world), alpha).run();
+        pass.resolve(world);
+    }
+
+    /**
+     * As {@link #resolve}, as parallel jobs after a dependency, such as the transform pass. Until the returned handle is
+     * final, the world's structure must not change and it must not be interpolated again.
+     */
+    public JobHandle schedule(World world, float alpha, Jobs jobs, JobHandle dependency) {
+        return stage(Bodies.of(world), alpha).schedule(jobs, dependency);
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.PRE_RENDER;
+    }
+
+    @Override
+    public SystemAccess access() {
+        return access;
+    }
+
+    @Override
+    public void attach(World world) {
+        Bodies.of(world);
+    }
+
+    @Override
+    public JobHandle update(SystemContext context, JobHandle dependency) {
+        Bodies bodies = Bodies.of(context.world());
+        JobHandle scheduled = bodies.written.isEmpty()
+                ? dependency
+                : stage(bodies, context.time().alpha()).update(context.jobs(), dependency);
+        // A stage that scheduled jobs has chained the pass to them.
+        return scheduled == dependency ? pass.update(context, dependency) : scheduled;
+    }
+
+    private Blending stage(Bodies bodies, float alpha) {
+        if (!(alpha >= 0 && alpha <= 1)) {
+            throw new IllegalArgumentException(
+                    "Alpha is the share of a fixed step that has passed, from 0 to 1, but is " + alpha + ".");
+        }
+        return bodies.blending.at(enabled ? alpha : 1, pass);
+    }
+}

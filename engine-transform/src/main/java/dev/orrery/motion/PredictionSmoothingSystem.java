@@ -1,0 +1,72 @@
+package dev.orrery.motion;
+
+import dev.orrery.ecs.World;
+import dev.orrery.jobs.JobHandle;
+import dev.orrery.jobs.Jobs;
+import dev.orrery.loop.EngineSystem;
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.loop.SystemContext;
+
+/**
+ * Fades the errors of {@link Smoothed} bodies by game time, so a pause holds them. Run it before
+ * {@link PhysicsInterpolationSystem}, which draws them.
+ *
+ * <p>It visits only the bodies that have an error. Its trace category is {@code interpolation}. The errors are the
+ * world's state, so one system can serve many worlds.
+ */
+public final class PredictionSmoothingSystem implements EngineSystem {
+    private static final SystemAccess ACCESS =
+            SystemAccess.builder().write(Smoothed.TYPE, Redraw.TYPE).build();
+
+    /** Creates a system for {@link Phase#PRE_RENDER}. */
+    public PredictionSmoothingSystem() {}
+
+    /**
+     * Lets some time pass, on the calling thread and without a loop. Nothing else may use bodies meanwhile.
+     *
+     * @throws IllegalArgumentException if the time is negative or not finite
+     */
+    public void advance(World world, double seconds) {
+        stage(world, seconds).run();
+    }
+
+    /**
+     * As {@link #advance}, as a parallel job after a dependency that may make corrections. Until the returned handle is
+     * final, the world's structure must not change and it must not be advanced again.
+     */
+    public JobHandle schedule(World world, double seconds, Jobs jobs, JobHandle dependency) {
+        return stage(world, seconds).schedule(jobs, dependency);
+    }
+
+    @Override
+    public Phase phase() {
+        return Phase.PRE_RENDER;
+    }
+
+    @Override
+    public SystemAccess access() {
+        return ACCESS;
+    }
+
+    @Override
+    public void attach(World world) {
+        Bodies.of(world);
+    }
+
+    @Override
+    public JobHandle update(SystemContext context, JobHandle dependency) {
+        Fading fading = stage(context.world(), context.time().deltaSeconds());
+        return fading.isMoot() ? dependency : fading.update(context.jobs(), dependency);
+    }
+
+    private static Fading stage(World world, double seconds) {
+        if (!(seconds >= 0) || Double.isInfinite(seconds)) {
+            throw new IllegalArgumentException(
+                    "The time to smooth over must be finite and not negative, but is " + seconds + " s.");
+        }
+        Fading fading = Bodies.of(world).fading;
+        fading.seconds = seconds;
+        return fading;
+    }
+}
