@@ -1,0 +1,101 @@
+package dev.orrery.examples.cli;
+
+import dev.orrery.examples.gltf.GltfException;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The {@code orrery} command. */
+@Command(
+        name = "orrery",
+        description = "Runs scenes through Orrery's job system and transform hierarchy. With no command, runs the"
+                + " built-in scene of a million entities.",
+        subcommands = {RunCommand.class, ResolveCommand.class})
+public final class Main implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    /** Runs the command and exits: with 0 for success, 2 for a bad flag and 1 for any other failure. */
+    public static void main(String[] arguments) {
+        Charset charset = Charset.defaultCharset();
+        System.exit(execute(
+                new PrintWriter(System.out, false, charset), new PrintWriter(System.err, false, charset), arguments));
+    }
+
+    static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+        int status;
+        try {
+            status = new CommandLine(new Main())
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setParameterExceptionHandler((problem, unused) -> explainUsage(err, problem))
+                    .setExecutionExceptionHandler((problem, command, parsed) -> explain(err, problem))
+                    .execute(arguments);
+        } catch (OutOfMemoryError full) {
+            status = outOfMemory(err);
+        }
+        if (out.checkError() && status == ExitCode.OK) {
+            status = fail(err, "standard output cannot be written to.");
+        }
+        err.flush();
+        return status;
+    }
+
+    @Override
+    public Integer call() {
+        return spec.commandLine().execute("run");
+    }
+
+    private static int explainUsage(PrintWriter err, ParameterException problem) {
+        String command = problem.getCommandLine().getCommandSpec().qualifiedName();
+        fail(err, problem.getMessage() + ". See '" + command + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    /** Anything but a refusal or a lack of memory is a bug, and keeps its stack trace. */
+    private static int explain(PrintWriter err, Exception problem) throws Exception {
+        if (problem instanceof Refusal || problem instanceof GltfException) {
+            return fail(err, problem.getMessage());
+        }
+        for (Throwable cause = problem; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError) {
+                return outOfMemory(err);
+            }
+        }
+        throw problem;
+    }
+
+    private static int outOfMemory(PrintWriter err) {
+        return fail(err, "out of memory. Ask for fewer --copies, or give Java a larger heap with -Xmx.");
+    }
+
+    private static int fail(PrintWriter err, @Nullable String message) {
+        err.println("orrery: " + oneLine(String.valueOf(message)));
+        return ExitCode.SOFTWARE;
+    }
+
+    /** Makes a name from a file or a user safe to print. */
+    static String oneLine(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
+    }
+}

@@ -1,0 +1,94 @@
+package dev.orrery.examples.scene;
+
+import dev.orrery.ecs.Entity;
+import dev.orrery.loop.LoopTime;
+import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.Transforms;
+import java.util.Arrays;
+import org.joml.Matrix4x3d;
+import org.joml.Matrix4x3f;
+
+/** Computes a scene's matrices in doubles from its formulas. It takes neither a pose nor a link from the world. */
+final class Reference {
+    private static final double LIMIT = 1e-5;
+    private static final double LIMIT_PER_LEVEL = 1e-6;
+    private static final int AXIS_ELEMENTS = 9;
+
+    private final Scene scene;
+    private final int levels;
+    private final double now;
+    private final double lastStep;
+
+    Reference(Scene scene, int levels, LoopTime time, SceneClock clock) {
+        this.scene = scene;
+        this.levels = levels;
+        now = clock.seconds(time);
+        lastStep = clock.lastStepSeconds(time);
+    }
+
+    Accuracy compare(Transforms transforms, long[] entities) {
+        Ancestry simulated = new Ancestry(levels);
+        double[] pose = new double[LocalTransform.FLOATS];
+        Matrix4x3f actual = new Matrix4x3f();
+        double worst = 0;
+        long worstEntity = Entity.NONE;
+        for (int body = 0; body < entities.length; body++) {
+            scene.pose(body, scene.isStepped(body) ? lastStep : now, pose);
+            double error = simulated.errorOf(scene.depth(body), pose, transforms.worldMatrix(entities[body], actual));
+            if (error > worst) {
+                worst = error;
+                worstEntity = entities[body];
+            }
+        }
+        return new Accuracy(worst, LIMIT + LIMIT_PER_LEVEL * levels, worstEntity);
+    }
+
+    /** The exact matrices of the latest body and its ancestors, after an identity at index zero. */
+    private static final class Ancestry {
+        /*
+         * Rounding is relative to the largest number on the way down from the root, since a child that lands near the
+         * origin keeps its distant parent's error. Axes have their own measure, or a large position would hide theirs.
+         */
+
+        private final Matrix4x3d[] matrices;
+        private final double[] axisSizes;
+        private final double[] sizes;
+        private final Matrix4x3d scratch = new Matrix4x3d();
+        private final double[] expected = new double[12];
+        private final double[] found = new double[12];
+
+        Ancestry(int levels) {
+            matrices = new Matrix4x3d[levels + 1];
+            Arrays.setAll(matrices, i -> new Matrix4x3d());
+            axisSizes = new double[levels + 1];
+            sizes = new double[levels + 1];
+            axisSizes[0] = 1;
+            sizes[0] = 1;
+        }
+
+        double errorOf(int depth, double[] p, Matrix4x3f actual) {
+            double length = Math.sqrt(p[3] * p[3] + p[4] * p[4] + p[5] * p[5] + p[6] * p[6]);
+            scratch.translationRotateScale(
+                    p[0], p[1], p[2], p[3] / length, p[4] / length, p[5] / length, p[6] / length, p[7], p[8], p[9]);
+            matrices[depth].mul(scratch, matrices[depth + 1]).get(expected);
+            scratch.set(actual).get(found);
+
+            double axisSize = axisSizes[depth];
+            double size = sizes[depth];
+            for (int i = 0; i < expected.length; i++) {
+                size = Math.max(size, Math.abs(expected[i]));
+                if (i < AXIS_ELEMENTS) {
+                    axisSize = Math.max(axisSize, Math.abs(expected[i]));
+                }
+            }
+            axisSizes[depth + 1] = axisSize;
+            sizes[depth + 1] = size;
+
+            double error = 0;
+            for (int i = 0; i < expected.length; i++) {
+                error = Math.max(error, Math.abs(found[i] - expected[i]) / (i < AXIS_ELEMENTS ? axisSize : size));
+            }
+            return Double.isNaN(error) ? Double.POSITIVE_INFINITY : error;
+        }
+    }
+}

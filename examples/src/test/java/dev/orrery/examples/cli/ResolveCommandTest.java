@@ -1,0 +1,65 @@
+package dev.orrery.examples.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.examples.gltf.ExpectedSample;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class ResolveCommandTest {
+    @TempDir
+    Path folder;
+
+    @TestFactory
+    Stream<DynamicTest> theFixturesResolveToTheirExpectedMatrices() throws IOException {
+        return ExpectedSample.ofFixtures(ResolveCommandTest::check);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> theSampleModelsResolveToTheirExpectedMatrices() throws IOException {
+        return ExpectedSample.ofOutsideModels(ResolveCommandTest::check);
+    }
+
+    @Test
+    void theOutputIsOnlyTheMatricesByColumn() throws IOException {
+        Path file = Files.writeString(folder.resolve("one.gltf"), """
+                {"asset": {"version": "2.0"}, "scenes": [{"nodes": [1]}], "nodes": [{}, {"translation": [2, 3, 4]}]}""");
+        assertThat(Outcome.of("resolve", file).success().replace("-0.0", "0.0"))
+                .isEqualToIgnoringWhitespace("{\"world\": {\"1\": [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0,"
+                        + " 0.0, 0.0, 1.0, 0.0, 2.0, 3.0, 4.0, 1.0]}}");
+    }
+
+    @Test
+    void aSceneWithNoNodesResolvesToNoMatrices() throws IOException {
+        Path file = Files.writeString(folder.resolve("none.gltf"), """
+                {"asset": {"version": "2.0"}, "scenes": [{}]}""");
+        assertThat(ExpectedSample.worldOf(Outcome.of("resolve", file).success()))
+                .isEmpty();
+    }
+
+    @Test
+    void aChainOfTwentyThousandNodesResolves() throws IOException {
+        StringBuilder nodes = new StringBuilder();
+        for (int child = 1; child < 20_000; child++) {
+            nodes.append("{\"translation\": [1, 0, 0], \"children\": [" + child + "]},");
+        }
+        Path file = Files.writeString(
+                folder.resolve("chain.gltf"),
+                "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [" + nodes + "{}]}");
+        assertThat(ExpectedSample.worldOf(Outcome.of("resolve", file).success()).get(19_999)[12])
+                .isEqualTo(19_999);
+    }
+
+    private static void check(ExpectedSample sample) throws IOException {
+        Outcome outcome = sample.animation() == null
+                ? Outcome.of("resolve", sample.model())
+                : Outcome.of("resolve", sample.model(), "--animation", sample.animation(), "--time", sample.time());
+        sample.assertMatches(ExpectedSample.worldOf(outcome.success()));
+    }
+}
