@@ -6,5 +6,7 @@ module dev.orrery.transform {
     requires transitive dev.orrery.loop;
     requires transitive org.joml;
 
+    exports dev.orrery.motion;
+    exports dev.orrery.render;
     exports dev.orrery.transform;
 }

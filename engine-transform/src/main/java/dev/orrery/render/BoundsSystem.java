@@ -1,0 +1,29 @@
+package dev.orrery.render;
+
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.transform.RenderTransform;
+
+/**
+ * The stage that writes {@link WorldBounds}, from render matrices and {@link Renderable}s. It computes the entities that
+ * moved or were edited, and no other; with none, it takes constant time. Its jobs' names start with {@code bounds}, and
+ * their trace category is {@code render}. What is out of date is the world's state, so one system can serve many worlds.
+ */
+public final class BoundsSystem extends StageSystem {
+    /** Creates the stage. */
+    public BoundsSystem() {
+        super(SystemAccess.builder()
+                .read(RenderTransform.TYPE, RenderTypes.RENDERABLE)
+                .write(RenderTypes.BOUNDS)
+                .build());
+    }
+
+    /** Returns the number of entities that this system's last run computed. Any thread may call it. */
+    public int resolvedCount() {
+        return count;
+    }
+
+    @Override
+    Work workIn(Scene scene) {
+        return scene.bounds;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.orrery.render;
+
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.transform.RenderTransform;
+
+/**
+ * The stage that writes each camera's {@link Visibility}, after {@link BoundsSystem}.
+ *
+ * <p>An entity is visible unless it is hidden, shares no layer with the camera, or has its {@link WorldBounds} wholly
+ * behind one of the frustum's planes. So nothing in view is ever culled, and a box just outside an edge may be kept. A
+ * chunk that is wholly outside or inside is settled without testing its rows. A still camera tests only the chunks that
+ * changed; with none, it takes constant time. The jobs' names start with {@code culling}, and their trace category is
+ * {@code render}. One system can serve many worlds.
+ */
+public final class CullingSystem extends StageSystem {
+    /** Creates the stage. */
+    public CullingSystem() {
+        super(SystemAccess.builder()
+                .read(RenderTransform.TYPE, RenderTypes.CAMERA, WorldBounds.TYPE)
+                .write(Visibility.RESOURCE)
+                .build());
+    }
+
+    /**
+     * Returns the number of entities, summed over the cameras, in the chunks whose rows this system's last run had to
+     * test against planes. Any thread may call it.
+     */
+    public int testedCount() {
+        return count;
+    }
+
+    @Override
+    Work workIn(Scene scene) {
+        return scene.culling;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.orrery.render;
+
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.transform.RenderTransform;
+
+/**
+ * The stage that fills each camera's {@link DrawList}, after {@link CullingSystem}. It reads the mesh keys, so a system
+ * between the two can choose levels of detail. A list that is up to date is left as it is, in constant time. The jobs'
+ * names start with {@code instances}, and their trace category is {@code render}. One system can serve many worlds.
+ *
+ * <p>A run fails with {@link IllegalStateException} if the world's structure has changed since the culling.
+ */
+public final class InstanceSystem extends StageSystem {
+    /** Creates the stage. */
+    public InstanceSystem() {
+        super(SystemAccess.builder()
+                .read(RenderTransform.TYPE, RenderTypes.RENDERABLE, WorldBounds.TYPE, Visibility.RESOURCE)
+                .write(DrawList.RESOURCE)
+                .build());
+    }
+
+    /** Returns the number of instances that this system's last run wrote, in all lists. Any thread may call it. */
+    public int writtenCount() {
+        return count;
+    }
+
+    @Override
+    Work workIn(Scene scene) {
+        return scene.instances;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.orrery.render;
+
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Entity;
+import java.util.Arrays;
+import org.joml.Vector3f;
+
+/**
+ * What a chunk's entities draw: a mesh key, layers, and a box around the mesh in the entity's own space. A new row has
+ * mesh 0, layers 1, and the box from -0.5 to 0.5. {@link Renderables} offers the same by entity.
+ *
+ * <p>Threads may write different rows at once. A setter that throws changes nothing.
+ */
+public final class Renderable extends Column {
+    /** The component. Adding it adds a transform and {@link WorldBounds}. */
+    public static final ComponentType<Renderable> TYPE = RenderTypes.RENDERABLE;
+
+    /** The tag that hides an entity and all below it. Add and remove it like any component, by command too. */
+    public static final ComponentType<Column> HIDDEN = RenderTypes.HIDDEN;
+
+    /** The greatest mesh key. Keys that lie close together are grouped fastest. */
+    public static final int MAX_MESH = (1 << 20) - 1;
+
+    /** The floats of a box: its least corner, then its greatest. */
+    static final int BOX = 6;
+
+    int[] meshes = new int[0];
+    int[] layers = new int[0];
+    float[] boxes = new float[0];
+
+    Renderable() {}
+
+    /** Returns a row's mesh key. */
+    public int mesh(int row) {
+        return meshes[checkRow(row)];
+    }
+
+    /**
+     * Sets a row's mesh key: your own number for all that one instanced draw shares, such as a mesh and its material.
+     *
+     * @throws IllegalArgumentException unless it is from 0 to {@link #MAX_MESH}
+     */
+    public void setMesh(int row, int mesh) {
+        checkMesh(entity(row), mesh);
+        markChanged(row);
+        meshes[row] = mesh;
+    }
+
+    /** Returns a row's layers, a bit for each. */
+    public int layers(int row) {
+        return layers[checkRow(row)];
+    }
+
+    /** Sets a row's layers. A camera sees the entity only if the two have a bit in common. */
+    public void setLayers(int row, int mask) {
+        markChanged(row);
+        layers[row] = mask;
+    }
+
+    /** Stores the corners of a row's box in {@code min} and {@code max}. */
+    public void bounds(int row, Vector3f min, Vector3f max) {
+        int at = checkRow(row) * BOX;
+        min.set(boxes[at], boxes[at + 1], boxes[at + 2]);
+        max.set(boxes[at + 3], boxes[at + 4], boxes[at + 5]);
+    }
+
+    /**
+     * Sets a row's box, which may be flat or a point. One that reaches to {@link Float#MAX_VALUE} is never culled.
+     *
+     * @throws IllegalArgumentException for NaN, infinity, or a minimum above its maximum
+     */
+    public void setBounds(int row, float minX, float minY, float minZ, float maxX, float maxY, float maxZ) {
+        checkBounds(entity(row), minX, minY, minZ, maxX, maxY, maxZ);
+        markChanged(row);
+        int at = row * BOX;
+        boxes[at] = minX;
+        boxes[at + 1] = minY;
+        boxes[at + 2] = minZ;
+        boxes[at + 3] = maxX;
+        boxes[at + 4] = maxY;
+        boxes[at + 5] = maxZ;
+    }
+
+    void touch(int row) {
+        markChanged(row);
+    }
+
+    static void checkMesh(long entity, int mesh) {
+        if (mesh < 0 || mesh > MAX_MESH) {
+            throw new IllegalArgumentException("The mesh key of " + Entity.toString(entity) + " must be from 0 to "
+                    + MAX_MESH + ", but is " + mesh + ". Use an index into your table of meshes.");
+        }
+    }
+
+    static void checkBounds(long entity, float minX, float minY, float minZ, float maxX, float maxY, float maxZ) {
+        if (!isRange(minX, maxX) || !isRange(minY, maxY) || !isRange(minZ, maxZ)) {
+            throw new IllegalArgumentException("The bounds of " + Entity.toString(entity)
+                    + " must be finite, with the least corner first, but are (" + minX + ", " + minY + ", " + minZ
+                    + ") to (" + maxX + ", " + maxY + ", " + maxZ + ").");
+        }
+    }
+
+    private static boolean isRange(float min, float max) {
+        return min >= -Float.MAX_VALUE && min <= max && max <= Float.MAX_VALUE;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        meshes = Arrays.copyOf(meshes, capacity);
+        layers = Arrays.copyOf(layers, capacity);
+        boxes = Arrays.copyOf(boxes, capacity * BOX);
+    }
+
+    @Override
+    protected void copyRow(int row, Column source, int sourceRow) {
+        Renderable from = (Renderable) source;
+        meshes[row] = from.meshes[sourceRow];
+        layers[row] = from.layers[sourceRow];
+        System.arraycopy(from.boxes, sourceRow * BOX, boxes, row * BOX, BOX);
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        meshes[row] = 0;
+        layers[row] = 1;
+        Arrays.fill(boxes, row * BOX, row * BOX + 3, -0.5f);
+        Arrays.fill(boxes, row * BOX + 3, row * BOX + BOX, 0.5f);
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Bounds, cameras, frustum culling and draw lists. It calls no graphics API. Start at
+ * {@link dev.orrery.render.RenderChain}, {@link dev.orrery.render.Renderables} and {@link dev.orrery.render.Cameras}.
+ */
+@NullMarked
+package dev.orrery.render;
+
+import org.jspecify.annotations.NullMarked;
