@@ -80,13 +80,17 @@ public final class Hierarchy {
     /**
      * Copies an entity of a world, which may be this one, with its subtree and their components, and returns the copy, a
      * root. Entity references are remapped as by {@link World#copyFrom}. A computed transform that refers outside the
-     * subtree keeps its reference within one world, and is switched off across worlds.
+     * subtree keeps its reference within one world, and is switched off across worlds. Add hooks run before the copies
+     * are linked; if one throws, they stay roots.
      */
     public long instantiate(World source, long root) {
         return Instantiation.copy(TransformGraph.of(source), root, graph);
     }
 
-    /** Calls a hook after an entity gets another parent, or loses its parent and lives on. */
+    /**
+     * Calls a hook after an entity gets another parent, or loses its parent and lives on. Where the parent is losing its
+     * transform, the rules of a {@linkplain World#onRemove remove hook} apply. If a hook throws, the others still run.
+     */
     public void onReparent(LongConsumer hook) {
         graph.reparentHooks.add(Objects.requireNonNull(hook, "hook"));
     }

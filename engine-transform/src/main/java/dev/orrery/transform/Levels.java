@@ -31,6 +31,11 @@ final class Levels {
 
     /** For a node whose parent or references have changed. The caller may change structure. */
     void update(int node) {
+        if (!stale.isEmpty()) {
+            // A hook calls from within a flush, which may yet move what the node depends on.
+            queue(node);
+            return;
+        }
         int place = rightPlace(node);
         if (place != place(node)) {
             if (links.firstChild(node) == 0 && references.firstEdge(node) == null) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One world's links and references, and every edit of them. Its hooks keep them consistent with the world. */
 final class TransformGraph {
@@ -33,7 +34,7 @@ final class TransformGraph {
         world.onAdd(Types.RENDER_POSE, this::gainsRenderPose);
         world.onRemove(Types.RENDER_POSE, entity -> levels.queueWithDependents(Entity.index(entity)));
         world.onAdd(Types.RENDER, this::gainsRenderMatrix);
-        world.onRemove(Types.RENDER, this::announceRenderMatrix);
+        world.onRemove(Types.RENDER, this::losesRenderMatrix);
         world.onStructureChanged(levels::flush);
     }
 
@@ -95,8 +96,13 @@ final class TransformGraph {
             if (computed != null) {
                 attach(computed.parent, above);
             }
-            levels.update(node);
-            announceReparent(child);
+            RuntimeException thrown = null;
+            try {
+                levels.update(node);
+            } catch (RuntimeException fromAddHook) {
+                thrown = fromAddHook;
+            }
+            rethrow(announceReparent(child, thrown));
         }
     }
 
@@ -114,9 +120,22 @@ final class TransformGraph {
         }
     }
 
-    private void announceReparent(long child) {
+    /** Calls every hook, and returns the first exception so far. */
+    private @Nullable RuntimeException announceReparent(long child, @Nullable RuntimeException earlier) {
+        RuntimeException first = earlier;
         for (int i = 0; i < reparentHooks.size() && world.isAlive(child); i++) {
-            reparentHooks.get(i).accept(child);
+            try {
+                reparentHooks.get(i).accept(child);
+            } catch (RuntimeException thrown) {
+                first = first != null ? first : thrown;
+            }
+        }
+        return first;
+    }
+
+    private static void rethrow(@Nullable RuntimeException thrown) {
+        if (thrown != null) {
+            throw thrown;
         }
     }
 
@@ -225,9 +244,11 @@ final class TransformGraph {
             recordParent(children[i], 0);
             levels.queue(child);
         }
+        RuntimeException thrown = null;
         for (long child : children) {
-            announceReparent(child);
+            thrown = announceReparent(child, thrown);
         }
+        rethrow(thrown);
     }
 
     private void gainsRenderPose(long entity) {
@@ -240,6 +261,18 @@ final class TransformGraph {
         int row = world.rowOf(entity);
         world.write(entity, Types.RENDER).copyRow(row, world.read(entity, Types.WORLD), row);
         announceRenderMatrix(entity);
+    }
+
+    /** The render pass no longer visits the entity, so it cannot be the one to tell those that depend on it. */
+    private void losesRenderMatrix(long entity) {
+        announceRenderMatrix(entity);
+        int node = Entity.index(entity);
+        for (int child = links.firstChild(node); child != 0; child = links.nextSibling(child)) {
+            announceRenderMatrix(world.entityAt(child));
+        }
+        for (References.Edge edge = references.firstEdge(node); edge != null; edge = edge.next) {
+            announceRenderMatrix(world.entityAt(edge.dependent));
+        }
     }
 
     /** The render pass, and every reader of render matrices, follows changes of the world matrix. */

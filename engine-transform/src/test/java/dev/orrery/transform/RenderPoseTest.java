@@ -1,0 +1,85 @@
+package dev.orrery.transform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.ecs.Query;
+import java.util.ArrayList;
+import java.util.List;
+import org.joml.Matrix4x3f;
+import org.junit.jupiter.api.Test;
+
+class RenderPoseTest extends SceneFixture {
+    private final RenderTransformSystem renderPass = new RenderTransformSystem();
+
+    private void drawAt(long entity, float x) {
+        world.add(entity, RenderTransform.POSE);
+        world.write(entity, RenderTransform.POSE).setPosition(world.rowOf(entity), x, 0, 0);
+    }
+
+    private float drawnX(long entity) {
+        resolve();
+        renderPass.resolve(world);
+        return transforms.renderMatrix(entity, new Matrix4x3f()).m30();
+    }
+
+    @Test
+    void descendantsAndComputedTransformsFollowARenderPoseWhileGameplaySeesTheLocalOne() {
+        long body = root(10);
+        long child = child(body, 1);
+        long follower = root(0);
+        long bystander = root(7);
+        computed.set(follower, FOLLOW, child);
+        drawAt(body, 5);
+        assertThat(drawnX(follower)).isEqualTo(6);
+        assertThat(renderPass.resolvedCount()).isEqualTo(3);
+        assertThat(x(follower)).isEqualTo(11);
+        assertThat(drawnX(bystander)).isEqualTo(7);
+        assertThat(renderPass.resolvedCount()).isZero();
+    }
+
+    @Test
+    void aRenderPoseStartsAsTheLocalPose() {
+        long body = root(10);
+        world.add(body, RenderTransform.POSE);
+        assertThat(drawnX(body)).isEqualTo(10);
+    }
+
+    @Test
+    void dependentsWithRenderPosesOfTheirOwnNoticeWhenTheirSourceLosesOne() {
+        long body = root(10);
+        long child = child(body, 1);
+        long follower = root(0);
+        computed.set(follower, FOLLOW, body);
+        drawAt(body, 5);
+        drawAt(child, 2);
+        drawAt(follower, 0);
+        assertThat(drawnX(child)).isEqualTo(7);
+        world.remove(body, RenderTransform.POSE);
+        assertThat(drawnX(child)).isEqualTo(12);
+        assertThat(drawnX(follower)).isEqualTo(10);
+    }
+
+    @Test
+    void aReaderOfRenderMatricesHearsOfBothKindsOfMove() {
+        long body = root(10);
+        long plain = root(1);
+        root(2);
+        drawAt(body, 5);
+        drawnX(body);
+        Query changes = world.query().changed(RenderTransform.TYPE).build();
+        changes.forEach((chunk, rows) -> {});
+
+        drawAt(body, 6);
+        transforms.setPosition(plain, 3, 0, 0);
+        drawnX(body);
+        List<Float> seen = new ArrayList<>();
+        changes.forEach((chunk, rows) -> {
+            for (int row = rows.first(); row >= 0; row = rows.next(row)) {
+                seen.add(chunk.read(RenderTransform.TYPE)
+                        .get(row, new Matrix4x3f())
+                        .m30());
+            }
+        });
+        assertThat(seen).containsExactlyInAnyOrder(6f, 3f);
+    }
+}
