@@ -12,14 +12,18 @@ final class Poses {
 
     private Poses() {}
 
-    /** Throws unless a position and the rotation after it are finite, and the rotation is not zero. */
-    static void check(long entity, float[] pose, int at) {
+    /** Returns whether a position and the rotation after it are finite, and the rotation is not zero. */
+    static boolean isValid(float[] pose, int at) {
         // Zero times a float is NaN unless the float is finite.
         float zero = 0;
         for (int i = 0; i < SCALE; i++) {
             zero += 0 * pose[at + i];
         }
-        if (zero != 0 || (pose[at + 3] == 0 && pose[at + 4] == 0 && pose[at + 5] == 0 && pose[at + 6] == 0)) {
+        return zero == 0 && (pose[at + 3] != 0 || pose[at + 4] != 0 || pose[at + 5] != 0 || pose[at + 6] != 0);
+    }
+
+    static void check(long entity, float[] pose, int at) {
+        if (!isValid(pose, at)) {
             throw new IllegalArgumentException("The position and rotation of " + Entity.toString(entity)
                     + " must be finite, and the rotation not zero, but are "
                     + Arrays.toString(Arrays.copyOfRange(pose, at, at + SCALE)) + ".");
