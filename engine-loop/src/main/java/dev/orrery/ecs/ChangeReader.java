@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Selects the rows of a query that changed since its last successful run. */
 final class ChangeReader {
+    /** The number of batches of this run that are being visited now. */
+    final AtomicInteger visits = new AtomicInteger();
+
     private final World world;
     private final Query query;
     private final ComponentState[] components;
@@ -23,6 +26,7 @@ final class ChangeReader {
     /** A bit for each chunk index, which puts the changed chunks in storage order. All zero between runs. */
     private long[] found = new long[0];
 
+    private long releaseVersion;
     private long since;
     private long until;
 
@@ -51,6 +55,10 @@ final class ChangeReader {
 
     /** Starts a run, and returns the number of chunks to visit. */
     int begin() {
+        if (visits.get() > 0) {
+            throw new IllegalStateException("A query with a changed() filter was started during its own run."
+                    + " Order the two runs, or build a query for each.");
+        }
         for (ComponentState component : components) {
             world.checkRead(component.type);
             component.changes.fold(component.type, world.storage);
@@ -59,6 +67,7 @@ final class ChangeReader {
         until = world.clock.get();
         since = cursor.version();
         selected.clear();
+        forgetReleasedChunks();
         int limit = world.storage.chunkLimit();
         if (rowsByChunk.length < limit) {
             rowsByChunk = Arrays.copyOf(rowsByChunk, limit + limit / 2);
@@ -66,7 +75,12 @@ final class ChangeReader {
             selected.ensureCapacity(rowsByChunk.length);
         }
         if (since == Cursor.NEVER) {
-            query.chunks().forEach(this::select);
+            for (int index = 0; index < limit; index++) {
+                Chunk chunk = world.storage.chunkOrNull(index);
+                if (chunk != null && query.matches(chunk)) {
+                    select(chunk);
+                }
+            }
         } else {
             selectChanged();
         }
@@ -75,6 +89,18 @@ final class ChangeReader {
             world.gate.advance(cursor, until);
         }
         return selected.size();
+    }
+
+    private void forgetReleasedChunks() {
+        if (releaseVersion != world.storage.releaseVersion) {
+            releaseVersion = world.storage.releaseVersion;
+            for (int index = 0; index < rowsByChunk.length; index++) {
+                Rows rows = rowsByChunk[index];
+                if (rows != null && !rows.chunk.isInWorld()) {
+                    rowsByChunk[index] = null;
+                }
+            }
+        }
     }
 
     private void selectChanged() {
@@ -103,7 +129,7 @@ final class ChangeReader {
 
     private void select(Chunk chunk) {
         Rows rows = rowsByChunk[chunk.index()];
-        if (rows == null || rows.chunk != chunk) {
+        if (rows == null) {
             rows = new Rows(chunk);
             rowsByChunk[chunk.index()] = rows;
         }

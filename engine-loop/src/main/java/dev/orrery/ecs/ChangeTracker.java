@@ -49,6 +49,16 @@ final class ChangeTracker {
                 }
             }
         }
+        foldMarks();
+    }
+
+    /** Lets go of a released column. The stack may hold it, and no reader may ever come to empty that. */
+    synchronized void forget(RowChanges changes) {
+        foldMarks();
+        unlist(changes);
+    }
+
+    private void foldMarks() {
         if (marked.get() == null) {
             return;
         }
@@ -86,7 +96,7 @@ final class ChangeTracker {
         changes.listedAt = version;
     }
 
-    void unlist(RowChanges changes) {
+    private void unlist(RowChanges changes) {
         if (changes.newer != null) {
             changes.newer.older = changes.older;
         } else if (newest == changes) {

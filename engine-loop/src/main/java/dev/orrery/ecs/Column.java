@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Threads may write different rows at once. Get a column from its chunk or world each time that you need it: rows
  * move when structure changes, and that is also where access is checked. A row outside the chunk throws
- * {@link IndexOutOfBoundsException}.
+ * {@link IndexOutOfBoundsException}. {@link #copyRow} and {@link #clearRow} run in the middle of a move, and must not
+ * throw.
  */
 public abstract class Column {
     /*
@@ -92,17 +93,22 @@ public abstract class Column {
 
     /** As {@link #markChanged(int)}, for the rows whose bits are set, in the form of {@link Rows#copyTo}. */
     protected final void markChanged(long[] rows) {
+        int words = rows.length;
+        while (words > 0 && rows[words - 1] == 0) {
+            words--;
+        }
+        if (words > 0) {
+            checkRow((words << 6) - 1 - Long.numberOfLeadingZeros(rows[words - 1]));
+        }
         RowChanges tracked = checkWrite();
-        for (int word = 0; tracked != null && word < rows.length; word++) {
-            for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
-                tracked.mark(checkRow(word << 6 | Long.numberOfTrailingZeros(bits)));
-            }
+        if (tracked != null && words > 0) {
+            tracked.markBits(rows, words);
         }
     }
 
     private @Nullable RowChanges checkWrite() {
         if (writableAt != gate.phaseStamp()) {
-            if (component.type.owned) {
+            if (component.type.owned && !gate.isDeclaredWriter(component.type)) {
                 throw new IllegalStateException(component.type.ownedMessage());
             }
             gate.checkWrite(component.type);

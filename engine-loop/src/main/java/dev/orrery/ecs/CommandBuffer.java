@@ -86,6 +86,7 @@ public final class CommandBuffer {
 
     /** Records {@link World#setPartition}. */
     public void setPartition(long entity, ComponentType<?> type, int value) {
+        type.checkPartitioned();
         record(BuiltInCommands.SET_PARTITION, entity, type).putLong(value);
     }
 
@@ -173,6 +174,7 @@ public final class CommandBuffer {
     }
 
     private Command.Writer recordSet(long entity, ComponentType<?> type, int field) {
+        type.checkField(field);
         return record(BuiltInCommands.SET, entity, type).putLong(field);
     }
 

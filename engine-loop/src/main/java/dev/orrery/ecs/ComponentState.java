@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What one world knows about one component type. */
 final class ComponentState {
-    final int id;
     /** The public form. */
     final ComponentType<?> type;
 
     final ChangeTracker changes;
     final List<LongConsumer> addHooks = new CopyOnWriteArrayList<>();
     final List<LongConsumer> removeHooks = new CopyOnWriteArrayList<>();
+    /** Negative until the type is first given to an entity. */
+    int id = -1;
     /** Where an entity that is created with this type alone went last time. */
     @Nullable
     Table tableOfItsOwn;
 
-    ComponentState(int id, ComponentType<?> type, AtomicLong clock) {
-        this.id = id;
+    ComponentState(ComponentType<?> type, AtomicLong clock) {
         this.type = type;
         changes = new ChangeTracker(clock);
     }

@@ -1,8 +1,10 @@
 package dev.orrery.ecs;
 
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,32 +56,27 @@ public final class ComponentType<C extends Column> extends Resource {
 
     /** Returns a type of {@code width} floats for each entity; a width is from 1 to 65,536. */
     public static ComponentType<FloatColumn> floats(String name, int width) {
-        checkWidth(name, width);
-        return of(name, () -> new FloatColumn(width));
+        return packed(name, width, FloatColumn::new);
     }
 
     /** Returns a type of {@code width} doubles for each entity. */
     public static ComponentType<DoubleColumn> doubles(String name, int width) {
-        checkWidth(name, width);
-        return of(name, () -> new DoubleColumn(width));
+        return packed(name, width, DoubleColumn::new);
     }
 
     /** Returns a type of {@code width} ints for each entity. */
     public static ComponentType<IntColumn> ints(String name, int width) {
-        checkWidth(name, width);
-        return of(name, () -> new IntColumn(width));
+        return packed(name, width, IntColumn::new);
     }
 
     /** Returns a type of {@code width} longs for each entity. */
     public static ComponentType<LongColumn> longs(String name, int width) {
-        checkWidth(name, width);
-        return of(name, () -> new LongColumn(width));
+        return packed(name, width, LongColumn::new);
     }
 
     /** Returns a type of {@code width} references to other entities, which copying remaps. */
     public static ComponentType<EntityColumn> entities(String name, int width) {
-        checkWidth(name, width);
-        return of(name, () -> new EntityColumn(width));
+        return packed(name, width, EntityColumn::new);
     }
 
     /** Returns a type of one object for each entity. */
@@ -104,7 +101,7 @@ public final class ComponentType<C extends Column> extends Resource {
      * @throws IllegalArgumentException if one of them is a type that only its owner may add
      */
     public ComponentType<C> requiring(ComponentType<?>... others) {
-        List<ComponentType<?>> all = new ArrayList<>(required);
+        Set<ComponentType<?>> all = new LinkedHashSet<>(required);
         for (ComponentType<?> other : others) {
             other.checkWritable();
             all.add(other);
@@ -120,7 +117,8 @@ public final class ComponentType<C extends Column> extends Resource {
 
     /**
      * Returns a type that only the holder of the result may add, remove or write. Keep the result private, and publish
-     * its {@link #publicType()}.
+     * its {@link #publicType()}. Outside a system that declares writing it, reading a chunk through the public type
+     * ends the write access to that column, so the owner reads through the result.
      */
     public ComponentType<C> owned() {
         return new ComponentType<>(toString(), factory, required, partitioned, true, null);
@@ -158,6 +156,19 @@ public final class ComponentType<C extends Column> extends Resource {
         }
     }
 
+    void checkPartitioned() {
+        if (!partitioned) {
+            throw new IllegalArgumentException(this + " has no partitions. Define it with partitioned().");
+        }
+    }
+
+    void checkField(int field) {
+        if (factory instanceof PackedFactory<C> packed && (field < 0 || field >= packed.width)) {
+            throw new IndexOutOfBoundsException(
+                    this + " has no field " + field + ". Its fields are 0 to " + (packed.width - 1) + ".");
+        }
+    }
+
     boolean requires(ComponentType<?> other) {
         for (int i = 0; i < required.size(); i++) {
             if (required.get(i).publicType == other.publicType) {
@@ -176,10 +187,18 @@ public final class ComponentType<C extends Column> extends Resource {
         return publicType;
     }
 
-    private static void checkWidth(String name, int width) {
+    private static <C extends Column> ComponentType<C> packed(String name, int width, IntFunction<C> column) {
         if (width < 1 || width > WIDEST) {
             throw new IllegalArgumentException(
                     "The width of " + name + " must be from 1 to " + WIDEST + ", but is " + width + ".");
+        }
+        return of(name, new PackedFactory<>(width, column));
+    }
+
+    private record PackedFactory<C>(int width, IntFunction<C> column) implements Supplier<C> {
+        @Override
+        public C get() {
+            return column.apply(width);
         }
     }
 }

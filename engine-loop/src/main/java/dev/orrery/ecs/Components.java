@@ -23,18 +23,27 @@ final class Components {
     private synchronized ComponentState register(ComponentType<?> type) {
         ComponentState state = byType.get(type);
         if (state == null) {
-            if (byId.size() == World.MAX_COMPONENT_TYPES) {
+            if (byType.size() == World.MAX_COMPONENT_TYPES) {
                 throw new IllegalStateException("Cannot use " + type + ": a world holds at most "
                         + World.MAX_COMPONENT_TYPES + " component types. Keep each type in a constant, and reuse it.");
             }
-            state = new ComponentState(byId.size(), type, clock);
-            byId.add(state);
+            state = new ComponentState(type, clock);
             byType.put(type, state);
         }
         return state;
     }
 
-    synchronized ComponentState byId(int id) {
+    /** Ids set the order of hooks, so only structural changes hand them out: jobs meet types in any order. */
+    int idOf(ComponentType<?> type) {
+        ComponentState state = stateOf(type);
+        if (state.id < 0) {
+            state.id = byId.size();
+            byId.add(state);
+        }
+        return state.id;
+    }
+
+    ComponentState byId(int id) {
         return byId.get(id);
     }
 }

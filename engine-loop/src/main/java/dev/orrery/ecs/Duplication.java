@@ -20,9 +20,8 @@ final class Duplication {
         }
         target.storage.entities.checkRoomFor(originals.length);
 
-        long[] created = new long[originals.length];
+        long[] created = createAllOrNone(target.storage, tables);
         for (int i = 0; i < originals.length; i++) {
-            created[i] = target.storage.create(tables[i]);
             copies.put(originals[i], created[i]);
         }
         LongUnaryOperator remap = entity -> {
@@ -54,6 +53,21 @@ final class Duplication {
         return created;
     }
 
+    private static long[] createAllOrNone(Storage storage, Table[] tables) {
+        long[] created = new long[tables.length];
+        int count = 0;
+        try {
+            for (; count < tables.length; count++) {
+                created[count] = storage.create(tables[count]);
+            }
+        } finally {
+            while (count < tables.length && count > 0) {
+                storage.destroy(created[--count]);
+            }
+        }
+        return created;
+    }
+
     private static Table counterpart(World source, Table table, World target) {
         TableKey probe = target.storage.probe;
         probe.clear();
@@ -62,7 +76,7 @@ final class Duplication {
             if (!type.owned) {
                 source.checkRead(type);
                 target.structure.include(type);
-                probe.setPartition(probe.add(target.components.stateOf(type).id), table.key.partition(i));
+                probe.setPartition(probe.add(target.components.idOf(type)), table.key.partition(i));
             }
         }
         return target.storage.table();

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A query with a {@linkplain Builder#changed changed} filter is a reader of changes. Its first run selects every row.
  * Each later run selects the rows that were written or gained the component since its last successful run, once each,
  * at a cost that follows their number. A run within a system that fails does not count. Such a query makes one run at a
- * time; any other may be run by many threads at once.
+ * time, and not while another thread writes what it watches; any other may be run by many threads at once.
  */
 public final class Query {
     /** A query that is scheduled with more visitors than this in turn allocates a small object each time. */
@@ -104,7 +104,7 @@ public final class Query {
     }
 
     private void visit(ChunkVisitor visitor, int from, int to) {
-        world.structure.visits.incrementAndGet();
+        countVisits(1);
         try {
             for (int i = from; i < to; i++) {
                 Rows rows = reader != null ? reader.rows(i) : chunks.get(i).allRows;
@@ -113,10 +113,17 @@ public final class Query {
                 }
             }
         } finally {
-            world.structure.visits.decrementAndGet();
+            countVisits(-1);
         }
         if (reader != null) {
             reader.visited(to - from);
+        }
+    }
+
+    private void countVisits(int change) {
+        world.structure.visits.addAndGet(change);
+        if (reader != null) {
+            reader.visits.addAndGet(change);
         }
     }
 
@@ -134,7 +141,7 @@ public final class Query {
         return chunk.size() > 0;
     }
 
-    List<Chunk> chunks() {
+    private List<Chunk> chunks() {
         if (listedLayout != world.layoutVersion()) {
             relist();
         }

@@ -80,6 +80,15 @@ final class RowChanges {
         enqueue();
     }
 
+    void markBits(long[] rows, int words) {
+        for (int word = 0; word < words; word++) {
+            for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
+                marks[word << 6 | Long.numberOfTrailingZeros(bits)] = 1;
+            }
+        }
+        enqueue();
+    }
+
     private void enqueue() {
         // A plain read may be stale only towards false, which the CAS then corrects.
         if (!(boolean) QUEUED.get(this) && QUEUED.compareAndSet(this, false, true)) {

@@ -13,6 +13,9 @@ final class Storage {
     /** Empty chunks are kept for reuse until there are this many, plus a quarter of all chunks. */
     private static final int SPARE_CHUNKS = 64;
 
+    private static final Comparator<Chunk> LAST_FIRST =
+            Comparator.comparingInt(Chunk::index).reversed();
+
     final Entities entities;
     /** The key that {@link #table()} looks up. */
     final TableKey probe = new TableKey();
@@ -21,6 +24,8 @@ final class Storage {
     long rowVersion;
     /** Grows whenever a chunk gets its first row or loses its last. */
     long layoutVersion;
+    /** Grows whenever chunks are dropped. */
+    long releaseVersion;
 
     private final Gate gate;
     private final Components components;
@@ -105,7 +110,7 @@ final class Storage {
     }
 
     /** All that can fail, a user's factory or an allocation, happens here, before any row is touched. */
-    private Chunk chunkWithRoom(Table table) {
+    Chunk chunkWithRoom(Table table) {
         if (table.open.isEmpty()) {
             while (firstFreeIndex < chunkLimit && chunks[firstFreeIndex] != null) {
                 firstFreeIndex++;
@@ -183,7 +188,7 @@ final class Storage {
     /** Fills the table's open chunks in storage order, each from the ones after it, so that neighbours stay near. */
     private void pack(Table table) {
         ArrayList<Chunk> open = table.open;
-        open.sort(Comparator.comparingInt(Chunk::index).reversed());
+        open.sort(LAST_FIRST);
         for (int source = open.size() - 2; source >= 0; source--) {
             Chunk from = open.get(source);
             while (source < open.size() - 1 && from.size() > 0) {
@@ -212,6 +217,7 @@ final class Storage {
         }
         chunkCount -= emptyChunks;
         emptyChunks = 0;
+        releaseVersion++;
         layoutVersion++;
     }
 }

@@ -86,9 +86,9 @@ final class Structure {
 
     /** Adds a type, and those that it requires, to the probe. */
     void include(ComponentType<?> type) {
-        storage.probe.add(components.stateOf(type).id);
+        storage.probe.add(components.idOf(type));
         for (int i = 0; i < type.required.size(); i++) {
-            storage.probe.add(components.stateOf(type.required.get(i)).id);
+            storage.probe.add(components.idOf(type.required.get(i)));
         }
     }
 
@@ -130,9 +130,7 @@ final class Structure {
     void setPartition(long entity, ComponentType<?> type, int value) {
         begin("setPartition");
         type.checkWritable();
-        if (!type.partitioned) {
-            throw new IllegalArgumentException(type + " has no partitions. Define it with partitioned().");
-        }
+        type.checkPartitioned();
         Chunk chunk = storage.chunkOf(entity);
         int index = chunk.indexOf(type, entity);
         if (chunk.table.key.partition(index) != value) {
@@ -161,6 +159,8 @@ final class Structure {
             }
         }
         Table after = storage.table();
+        // Once a hook has released what the component held, the move must not fail.
+        storage.chunkWithRoom(after);
         removing = true;
         Throwable thrown = runRemoveHooks(entity, after.archetype, null);
         removing = false;

@@ -7,10 +7,14 @@ import dev.orrery.jobs.JobScheduler;
 import dev.orrery.jobs.JobScope;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +73,8 @@ public final class EngineLoop implements AutoCloseable {
 
     /**
      * Runs one tick: the ready main-lane jobs if this is the main thread, the submitted commands, and then the phases.
-     * When it returns or throws, no job of a system is still running.
+     * When it returns or throws, no job of a system is still running. What a submitted command or a callback of
+     * {@link World#onStructureChanged} throws comes out as it is, and ends the tick as a failed system does.
      *
      * @param elapsedNanos the real time since the previous tick
      * @throws SystemFailedException if a system failed; the rest of the tick is skipped, and the next tick works
@@ -90,10 +95,12 @@ public final class EngineLoop implements AutoCloseable {
             scope.completeAll();
             try {
                 runPhases(elapsedNanos);
-            } finally {
+            } catch (RuntimeException | Error failure) {
                 time.endStep();
-                recycleHandles();
+                recycleHandlesAfter(failure);
+                throw failure;
             }
+            scope.completeAll();
         } finally {
             gate.endTick();
         }
@@ -125,12 +132,22 @@ public final class EngineLoop implements AutoCloseable {
         }
     }
 
-    private void recycleHandles() {
+    /** A stage reports one cause for each system, so the failures of a system's other jobs are added here. */
+    private void recycleHandlesAfter(Throwable failure) {
         try {
             scope.completeAll();
-        } catch (JobFailedException reported) {
-            // Every job of the scope belongs to a system, whose stage has thrown this already.
+        } catch (JobFailedException ofJobs) {
+            Set<@Nullable Throwable> reported = Collections.newSetFromMap(new IdentityHashMap<>());
+            withSuppressed(failure).forEach(each -> reported.add(each.getCause()));
+            withSuppressed(ofJobs)
+                    .map(each -> Objects.requireNonNullElse(each.getCause(), each))
+                    .filter(reported::add)
+                    .forEach(failure::addSuppressed);
         }
+    }
+
+    private static Stream<Throwable> withSuppressed(Throwable first) {
+        return Stream.concat(Stream.of(first), Stream.of(first.getSuppressed()));
     }
 
     private void resetTimings() {

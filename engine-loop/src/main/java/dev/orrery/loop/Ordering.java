@@ -13,7 +13,7 @@ final class Ordering {
     private final List<BitSet> later = new ArrayList<>();
 
     private final List<BitSet> explicit = new ArrayList<>();
-    private final List<List<EngineSystem>> ambiguous = new ArrayList<>();
+    private final List<int[]> ambiguous = new ArrayList<>();
 
     Ordering(List<SystemRunner> systems) {
         this.systems = systems;
@@ -61,7 +61,7 @@ final class Ordering {
                 // Either no rule orders the two, or a reader goes first only because registration broke a cycle.
                 boolean open = a < b && conflict(a, b) && !precedes(a, b) && !precedes(b, a);
                 if (open || (feeds(b, a) && precedes(a, b) && !stated.get(a).get(b))) {
-                    ambiguous.add(List.of(systems.get(a).system, systems.get(b).system));
+                    ambiguous.add(new int[] {a, b});
                 }
             }
         }
@@ -95,13 +95,13 @@ final class Ordering {
 
     /** Returns the ambiguous pairs, each in the order in which it runs. */
     List<List<EngineSystem>> ambiguous() {
-        List<EngineSystem> registered =
-                systems.stream().map(runner -> runner.system).toList();
         return ambiguous.stream()
-                .map(pair -> precedes(registered.indexOf(pair.get(0)), registered.indexOf(pair.get(1)))
-                        ? pair
-                        : List.of(pair.get(1), pair.get(0)))
+                .map(pair -> precedes(pair[0], pair[1]) ? pairOf(pair[0], pair[1]) : pairOf(pair[1], pair[0]))
                 .toList();
+    }
+
+    private List<EngineSystem> pairOf(int first, int second) {
+        return List.of(systems.get(first).system, systems.get(second).system);
     }
 
     private boolean feeds(int writer, int reader) {

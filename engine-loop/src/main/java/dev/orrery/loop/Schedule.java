@@ -105,6 +105,7 @@ public final class Schedule {
                 escaped.append('#').append(point).append(';');
             }
         });
-        return name.isEmpty() ? " " : escaped.toString();
+        // Mermaid takes any line with "direction LR" in it for a statement, even inside quotes.
+        return name.isEmpty() ? " " : escaped.toString().replace("direction ", "direction#32;");
     }
 }

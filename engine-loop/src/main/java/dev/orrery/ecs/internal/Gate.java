@@ -77,6 +77,11 @@ public final class Gate {
         }
     }
 
+    /** Returns whether a phase runs, and the caller's system lists the resource among those that it writes. */
+    public boolean isDeclaredWriter(Object resource) {
+        return closed && permit("wrote", resource).declaresWriting(resource);
+    }
+
     /** Throws unless the caller may change the world's structure. */
     public void checkStructural(String call) {
         if (closed) {

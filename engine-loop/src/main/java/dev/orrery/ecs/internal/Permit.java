@@ -40,6 +40,10 @@ public final class Permit {
         return exclusive ? Boolean.TRUE : writable.get(resource);
     }
 
+    boolean declaresWriting(Object resource) {
+        return writable.getOrDefault(resource, false);
+    }
+
     boolean mayChangeStructure() {
         return exclusive && group.isOpenedByCaller();
     }
