@@ -84,7 +84,8 @@ final class Poses {
      */
     private static float weight(float t, float gap) {
         float square = t * t;
-        float sum = 1 + (square - 16) * (1f / 36) * gap;
+        float sum = 1 + (square - 25) * (1f / 55) * gap;
+        sum = 1 + (square - 16) * (1f / 36) * gap * sum;
         sum = 1 + (square - 9) * (1f / 21) * gap * sum;
         sum = 1 + (square - 4) * (1f / 10) * gap * sum;
         return t * (1 + (square - 1) * (1f / 3) * gap * sum);
