@@ -7,6 +7,9 @@ final class CycleCheck {
      * costs the smaller of the two sides, and a chain builds in linear time from either end.
      */
 
+    /** The steps of all searches so far, by which tests bound their cost. */
+    long steps;
+
     private final Links links;
     private final References references;
     private final Flags flags;
@@ -39,6 +42,7 @@ final class CycleCheck {
             }
             found = flags.has(upper, Flags.SEEN_GOING_UP) || flags.has(lower, Flags.SEEN_GOING_DOWN);
         }
+        steps += nextUp;
         forget(up);
         forget(down);
         siblings.clear();

@@ -21,7 +21,7 @@ final class TransformGraph {
     final Propagation renderPass;
 
     private final Flags flags = new Flags();
-    private final CycleCheck cycles = new CycleCheck(links, references, flags);
+    final CycleCheck cycles = new CycleCheck(links, references, flags);
     private final Levels levels;
 
     private TransformGraph(World world) {

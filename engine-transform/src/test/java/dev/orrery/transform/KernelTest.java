@@ -1,0 +1,74 @@
+package dev.orrery.transform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class KernelTest {
+    private static final int ROWS = 16;
+    private static final int FLOATS = WorldTransform.FLOATS;
+    private static final float UNTOUCHED = 12_345;
+    private static final float[] ODD = {0, -0f, 1, -1, Float.MIN_VALUE, 1e-20f, 0x1p50f, Float.MAX_VALUE};
+
+    private final Random random = new Random(3);
+    private final float[] poses = new float[ROWS * LocalTransform.FLOATS];
+    private final WorldTransform[] matrices = {column(), column()};
+    private final ParentColumn parents = new ParentColumn();
+
+    private static WorldTransform column() {
+        WorldTransform column = new WorldTransform();
+        column.resize(ROWS);
+        return column;
+    }
+
+    private void shuffle() {
+        for (float[] values : new float[][] {poses, matrices[0].values, matrices[1].values}) {
+            for (int i = 0; i < values.length; i++) {
+                values[i] = random.nextInt(12) == 0 ? ODD[random.nextInt(ODD.length)] : random.nextFloat(-2, 2);
+            }
+        }
+        parents.resize(ROWS);
+        for (int row = 0; row < ROWS; row++) {
+            parents.chunks[row] = random.nextInt(matrices.length);
+            parents.rows[row] = (short) random.nextInt(ROWS);
+        }
+    }
+
+    private float[] run(Kernel kernel, int from, int to) {
+        float[] out = column().values;
+        Arrays.fill(out, UNTOUCHED);
+        kernel.children(poses, parents, matrices, out, from, to);
+        return out;
+    }
+
+    /** The rounds are enough for the vector kernel to be compiled part of the way through. */
+    @Test
+    void bothKernelsGiveTheSameBitsForZerosDenormalsAndOverflowToo() {
+        Kernel vector = TransformKernel.VECTOR.load();
+        for (int round = 0; round < 20_000; round++) {
+            shuffle();
+            assertThat(run(vector, 0, ROWS)).isEqualTo(run(ScalarKernel.INSTANCE, 0, ROWS));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKernelWritesItsRowsAndLeavesTheirNeighboursAlone(TransformKernel kind) {
+        Kernel kernel = kind.load();
+        shuffle();
+        float[] all = run(kernel, 0, ROWS);
+        assertThat(Arrays.copyOf(all, ROWS * FLOATS)).doesNotContain(UNTOUCHED);
+        for (int from = 0; from <= ROWS; from++) {
+            for (int to = from; to <= ROWS; to++) {
+                float[] expected = new float[all.length];
+                Arrays.fill(expected, UNTOUCHED);
+                System.arraycopy(all, from * FLOATS, expected, from * FLOATS, (to - from) * FLOATS);
+                assertThat(run(kernel, from, to)).isEqualTo(expected);
+            }
+        }
+    }
+}
