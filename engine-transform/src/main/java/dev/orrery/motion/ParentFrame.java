@@ -8,7 +8,9 @@ import dev.orrery.transform.Transforms;
 import org.joml.Matrix3d;
 import org.joml.Matrix4x3f;
 import org.joml.Quaterniond;
+import org.joml.Quaternionf;
 import org.joml.Vector3d;
+import org.joml.Vector3f;
 
 /** A parent's world matrix, in doubles, and the converting of world poses into its space. One for each thread. */
 final class ParentFrame {
@@ -19,7 +21,7 @@ final class ParentFrame {
     private static final double FLAT = 1e-6;
 
     /** A rotation that is further from unit length is normalised here, so that it compares as it would be stored. */
-    private static final double UNIT_TOLERANCE = 2.5e-7;
+    private static final float UNIT_TOLERANCE = 4e-7f;
 
     /** The local position and rotation that {@link #convert} works out. */
     final float[] converted = new float[SCALE];
@@ -35,8 +37,8 @@ final class ParentFrame {
     private final Vector3d x = new Vector3d();
     private final Vector3d y = new Vector3d();
     private final Vector3d z = new Vector3d();
-    private final float[] stored = new float[Poses.FLOATS];
-    private final float[] rotation = new float[4];
+    private final Vector3f position = new Vector3f();
+    private final Quaternionf rotation = new Quaternionf();
 
     /** Starts from the world's own frame. */
     void reset() {
@@ -116,27 +118,26 @@ final class ParentFrame {
 
     /** Sets a row's position and rotation unless it has them, and returns whether it did. */
     boolean setIfDifferent(LocalTransform local, int row, float[] poses, int at) {
-        double qx = poses[at + 3];
-        double qy = poses[at + 4];
-        double qz = poses[at + 5];
-        double qw = poses[at + 6];
-        double square = qx * qx + qy * qy + qz * qz + qw * qw;
-        double factor = Math.abs(square - 1) > UNIT_TOLERANCE ? 1 / Math.sqrt(square) : 1;
-        Poses.store(
-                (float) (qx * factor),
-                (float) (qy * factor),
-                (float) (qz * factor),
-                (float) (qw * factor),
-                rotation,
-                0);
-        local.get(row, 1, stored, 0);
-        boolean moved = !Poses.same(stored, 0, poses, at, 3);
-        boolean turned = !Poses.same(stored, ROTATION, rotation, 0, 4);
+        float qx = poses[at + 3];
+        float qy = poses[at + 4];
+        float qz = poses[at + 5];
+        float qw = poses[at + 6];
+        if (!(Math.abs((qx * qx + qy * qy) + (qz * qz + qw * qw) - 1) <= UNIT_TOLERANCE)) {
+            turn.set(qx, qy, qz, qw).normalize();
+            qx = (float) turn.x;
+            qy = (float) turn.y;
+            qz = (float) turn.z;
+            qw = (float) turn.w;
+        }
+        local.position(row, position);
+        local.rotation(row, rotation);
+        boolean moved = position.x != poses[at] || position.y != poses[at + 1] || position.z != poses[at + 2];
+        boolean turned = rotation.x != qx || rotation.y != qy || rotation.z != qz || rotation.w != qw;
         if (moved) {
             local.setPosition(row, poses[at], poses[at + 1], poses[at + 2]);
         }
         if (turned) {
-            local.setRotation(row, rotation[0], rotation[1], rotation[2], rotation[3]);
+            local.setRotation(row, qx, qy, qz, qw);
         }
         return moved || turned;
     }

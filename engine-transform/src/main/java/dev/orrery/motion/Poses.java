@@ -10,15 +10,16 @@ final class Poses {
     static final int ROTATION = 3;
     static final int SCALE = 7;
 
+    /** For turns of up to 16 degrees, two terms of {@link #weight}'s series are as exact as a float. */
+    private static final float SMALL_GAP = -0.01f;
+
     private Poses() {}
 
     /** Returns whether a position and the rotation after it are finite, and the rotation is not zero. */
     static boolean isValid(float[] pose, int at) {
         // Zero times a float is NaN unless the float is finite.
-        float zero = 0;
-        for (int i = 0; i < SCALE; i++) {
-            zero += 0 * pose[at + i];
-        }
+        float zero = (0 * pose[at] + 0 * pose[at + 1] + 0 * pose[at + 2])
+                + ((0 * pose[at + 3] + 0 * pose[at + 4]) + (0 * pose[at + 5] + 0 * pose[at + 6]));
         return zero == 0 && (pose[at + 3] != 0 || pose[at + 4] != 0 || pose[at + 5] != 0 || pose[at + 6] != 0);
     }
 
@@ -74,7 +75,17 @@ final class Poses {
         float gap = Math.abs(cosine) - 1;
         float a = weight(1 - t, gap);
         float b = cosine < 0 ? -weight(t, gap) : weight(t, gap);
-        storeNormalised(a * ax + b * x, a * ay + b * y, a * az + b * z, a * aw + b * w, dest, offset);
+        x = a * ax + b * x;
+        y = a * ay + b * y;
+        z = a * az + b * z;
+        w = a * aw + b * w;
+        if (gap > SMALL_GAP) {
+            // The length is off by rounding alone, which one Newton step mends without a root or a division.
+            float factor = 1.5f - 0.5f * ((x * x + y * y) + (z * z + w * w));
+            store(x * factor, y * factor, z * factor, w * factor, dest, offset);
+        } else {
+            storeNormalised(x, y, z, w, dest, offset);
+        }
     }
 
     /**
@@ -84,9 +95,12 @@ final class Poses {
      */
     private static float weight(float t, float gap) {
         float square = t * t;
-        float sum = 1 + (square - 25) * (1f / 55) * gap;
-        sum = 1 + (square - 16) * (1f / 36) * gap * sum;
-        sum = 1 + (square - 9) * (1f / 21) * gap * sum;
+        float sum = 1;
+        if (gap <= SMALL_GAP) {
+            sum = 1 + (square - 25) * (1f / 55) * gap;
+            sum = 1 + (square - 16) * (1f / 36) * gap * sum;
+            sum = 1 + (square - 9) * (1f / 21) * gap * sum;
+        }
         sum = 1 + (square - 4) * (1f / 10) * gap * sum;
         return t * (1 + (square - 1) * (1f / 3) * gap * sum);
     }

@@ -79,7 +79,7 @@ class InterpolationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"10, 0.0001", "90, 0.002", "179, 0.2"})
+    @CsvSource({"1, 0.0001", "16, 0.0001", "17, 0.0001", "90, 0.0001", "179, 0.14"})
     void aTurnIsBlendedAtAnEvenPace(double degrees, double tolerance) {
         rig.inStep = context -> rig.transforms.setRotation(body, aboutZ(degrees));
         rig.tick(1);
