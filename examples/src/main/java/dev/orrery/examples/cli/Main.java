@@ -1,6 +1,7 @@
 package dev.orrery.examples.cli;
 
 import dev.orrery.examples.gltf.GltfException;
+import dev.orrery.examples.view.NoWindowException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.util.concurrent.Callable;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Spec;
         name = "orrery",
         description = "Runs scenes through Orrery's job system and transform hierarchy. With no command, runs the"
                 + " built-in scene of a million entities.",
-        subcommands = {RunCommand.class, ResolveCommand.class})
+        subcommands = {RunCommand.class, ViewCommand.class, ResolveCommand.class})
 public final class Main implements Callable<Integer> {
     @Spec
     @SuppressWarnings("NullAway.Init")
@@ -36,6 +37,7 @@ public final class Main implements Callable<Integer> {
 
     /** Runs the command and exits: with 0 for success, 2 for a bad flag and 1 for any other failure. */
     public static void main(String[] arguments) {
+        System.setProperty("java.awt.headless", "true");
         Charset charset = Charset.defaultCharset();
         System.exit(execute(
                 new PrintWriter(System.out, false, charset), new PrintWriter(System.err, false, charset), arguments));
@@ -74,7 +76,7 @@ public final class Main implements Callable<Integer> {
 
     /** Anything but a refusal or a lack of memory is a bug, and keeps its stack trace. */
     private static int explain(PrintWriter err, Exception problem) throws Exception {
-        if (problem instanceof Refusal || problem instanceof GltfException) {
+        if (problem instanceof Refusal || problem instanceof GltfException || problem instanceof NoWindowException) {
             return fail(err, problem.getMessage());
         }
         for (Throwable cause = problem; cause != null; cause = cause.getCause()) {

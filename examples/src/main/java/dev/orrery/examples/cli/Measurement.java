@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What each of the measured ticks cost and did. */
-record Measurement(int ticks, Series nanos, Series computed, Series garbage, List<Stage> stages) {
+record Measurement(int ticks, Series nanos, Series computed, Series interpolated, Series garbage, List<Stage> stages) {
     /** The time in a system and its jobs, summed over threads and ticks. */
     record Stage(String name, long nanos) {}
 
@@ -18,6 +18,7 @@ record Measurement(int ticks, Series nanos, Series computed, Series garbage, Lis
         List<EngineSystem> systems = simulation.systems();
         Series nanos = new Series(ticks);
         Series computed = new Series(ticks);
+        Series interpolated = new Series(ticks);
         Series garbage = new Series(ticks);
         long[] stageNanos = new long[systems.size()];
         GarbageMeter meter = new GarbageMeter();
@@ -33,7 +34,8 @@ record Measurement(int ticks, Series nanos, Series computed, Series garbage, Lis
             loop.tick(Simulation.TICK_NANOS);
             nanos.add(System.nanoTime() - start);
             garbage.add(meter.take());
-            computed.add(simulation.pass().resolvedCount());
+            computed.add(simulation.chain().transform().resolvedCount());
+            interpolated.add(simulation.chain().motion().interpolation().resolvedCount());
             for (int i = 0; i < stageNanos.length; i++) {
                 stageNanos[i] += loop.systemNanos(systems.get(i));
             }
@@ -44,6 +46,6 @@ record Measurement(int ticks, Series nanos, Series computed, Series garbage, Lis
         for (int i = 0; i < stages.length; i++) {
             stages[i] = new Stage(systems.get(i).name(), stageNanos[i]);
         }
-        return new Measurement(ticks, nanos, computed, garbage, List.of(stages));
+        return new Measurement(ticks, nanos, computed, interpolated, garbage, List.of(stages));
     }
 }

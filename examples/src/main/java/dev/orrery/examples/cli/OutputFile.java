@@ -1,5 +1,6 @@
 package dev.orrery.examples.cli;
 
+import java.awt.image.BufferedImage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,6 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file that a flag names, checked before the run and written after it. */
@@ -45,6 +49,14 @@ final class OutputFile {
         } catch (IOException failure) {
             throw refusal(failure);
         }
+    }
+
+    void writePng(BufferedImage image) {
+        write(out -> {
+            try (ImageOutputStream stream = new MemoryCacheImageOutputStream(out)) {
+                ImageIO.write(image, "png", stream);
+            }
+        });
     }
 
     private void probe(@Nullable Path[] others) throws IOException {

@@ -2,6 +2,7 @@ package dev.orrery.examples.cli;
 
 import dev.orrery.examples.scene.Accuracy;
 import dev.orrery.examples.scene.Simulation;
+import dev.orrery.render.DrawList;
 import java.io.PrintWriter;
 import java.util.Locale;
 
@@ -17,8 +18,8 @@ final class Report {
 
     void setUp(String scene, Simulation simulation, WarmUp warmUp) {
         line("scene", "%s", scene);
-        line("entities", "%,d in %,d levels", simulation.loop().world().entityCount(), simulation.levels());
-        line("kernel", "%s", simulation.pass().kernel().name().toLowerCase(Locale.ROOT));
+        line("entities", "%,d in %,d levels", simulation.scene().size(), simulation.levels());
+        line("kernel", "%s", simulation.chain().transform().kernel().name().toLowerCase(Locale.ROOT));
         line("workers", "%d, and the main thread", simulation.loop().scheduler().workerCount());
         line(
                 "warm-up",
@@ -36,12 +37,17 @@ final class Report {
                 measured.nanos().median() / NANOS_PER_MILLI,
                 measured.nanos().percentile(99) / NANOS_PER_MILLI);
         line("computed", "%,.0f entities per tick", measured.computed().mean());
+        line("interpolated", "%,.0f entities per tick", measured.interpolated().mean());
         line(
                 "garbage",
                 "%,d bytes per tick on all threads (median; mean %,.0f)%s",
                 measured.garbage().median(),
                 measured.garbage().mean(),
                 traced ? ", the trace's included" : "");
+    }
+
+    void visible(DrawList list) {
+        line("visible", "%,d entities in the last tick, in %,d batches", list.instanceCount(), list.batchCount());
     }
 
     void stages(Measurement measured) {

@@ -1,6 +1,7 @@
 package dev.orrery.examples.cli;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.examples.draw.Picture;
 import dev.orrery.examples.gltf.GltfException;
 import dev.orrery.examples.scene.Accuracy;
 import dev.orrery.examples.scene.Scene;
@@ -41,7 +42,7 @@ final class RunCommand implements Callable<Integer> {
             paramLabel = "N",
             converter = Ranges.Ticks.class,
             description = "Ticks to measure, each 1/60 s of the scene's time. Default: ${DEFAULT-VALUE}.")
-    int ticks = 200;
+    int ticks = 120;
 
     @Option(
             names = "--warm-up",
@@ -54,6 +55,10 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     Path tracePath;
 
+    @Option(names = "--png", paramLabel = "OUT", description = "Draw the last tick as a PNG file. Needs no display.")
+    @Nullable
+    Path pngPath;
+
     @Override
     public Integer call() throws GltfException {
         if (tracePath != null && ticks > MOST_TRACED_TICKS) {
@@ -61,18 +66,20 @@ final class RunCommand implements Callable<Integer> {
                     spec.commandLine(), "--trace holds at most " + MOST_TRACED_TICKS + " ticks. Lower --ticks");
         }
         OutputFile traceFile = OutputFile.check("--trace", tracePath, options.file);
+        OutputFile pngFile = OutputFile.check("--png", pngPath, options.file, tracePath);
         Scene scene = options.load();
         try (Progress progress = new Progress(spec.commandLine().getErr());
                 JobScheduler scheduler = options.newScheduler()) {
             progress.show("creating " + scene.size() + " entities");
             try (Simulation simulation = new Simulation(scene, scheduler)) {
-                run(simulation, progress, traceFile);
+                run(simulation, progress, traceFile, pngFile);
             }
         }
         return ExitCode.OK;
     }
 
-    private void run(Simulation simulation, Progress progress, @Nullable OutputFile traceFile) {
+    private void run(
+            Simulation simulation, Progress progress, @Nullable OutputFile traceFile, @Nullable OutputFile pngFile) {
         simulation.loop().setTimed(true);
         progress.show("warming up");
         WarmUp warmUp = WarmUp.run(simulation, warmUpSeconds);
@@ -85,6 +92,7 @@ final class RunCommand implements Callable<Integer> {
         Report report = new Report(spec.commandLine().getOut());
         report.setUp(options.description(), simulation, warmUp);
         report.ticks(measured, traceFile != null);
+        report.visible(simulation.drawList());
         report.stages(measured);
         report.accuracy(accuracy);
         if (traceFile != null) {
@@ -93,6 +101,10 @@ final class RunCommand implements Callable<Integer> {
                 trace.writeTo(writer);
                 writer.flush();
             });
+        }
+        if (pngFile != null) {
+            pngFile.writePng(
+                    Picture.draw(simulation.drawList(), simulation.scene().shapes()));
         }
         if (!accuracy.isRight()) {
             throw new Refusal(

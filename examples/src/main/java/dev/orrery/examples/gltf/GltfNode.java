@@ -26,6 +26,7 @@ public final class GltfNode {
     private final int mesh;
     private final @Nullable GltfBounds bounds;
     private final boolean joint;
+    private final boolean skinned;
 
     GltfNode(
             int index,
@@ -34,7 +35,8 @@ public final class GltfNode {
             float[] restPose,
             int mesh,
             @Nullable GltfBounds bounds,
-            boolean joint) {
+            boolean joint,
+            boolean skinned) {
         this.index = index;
         this.name = name;
         this.parent = parent;
@@ -42,6 +44,7 @@ public final class GltfNode {
         this.mesh = mesh;
         this.bounds = bounds;
         this.joint = joint;
+        this.skinned = skinned;
     }
 
     /** Returns the index in the file's {@code nodes} array, which is not the position in {@link GltfScene#nodes}. */
@@ -77,5 +80,10 @@ public final class GltfNode {
     /** Returns whether a skin lists this node as a joint. */
     public boolean isJoint() {
         return joint;
+    }
+
+    /** Returns whether a skin deforms this node's mesh. */
+    public boolean isSkinned() {
+        return skinned;
     }
 }

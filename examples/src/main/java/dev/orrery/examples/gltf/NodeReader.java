@@ -113,7 +113,8 @@ final class NodeReader {
                     RestPose.of(node, where),
                     requireNonNullElse(mesh, GltfNode.NONE),
                     mesh == null ? null : boundsByMesh.computeIfAbsent(mesh, unused -> bounds(mesh, where + ".mesh")),
-                    joints.get(index)));
+                    joints.get(index),
+                    node.getSkin() != null));
             List<Integer> children = Defect.orEmpty(node.getChildren());
             for (int i = children.size() - 1; i >= 0; i--) {
                 pending.push(children.get(i));

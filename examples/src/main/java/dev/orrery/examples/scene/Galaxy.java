@@ -1,11 +1,15 @@
 package dev.orrery.examples.scene;
 
 import dev.orrery.ecs.World;
+import dev.orrery.examples.draw.OrbitCamera;
+import dev.orrery.examples.draw.Shape;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.transform.LocalTransform;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.joml.Quaterniond;
+import org.joml.Vector3f;
 
 /**
  * The built-in scene: a home star system at the origin, whose planets move in the fixed step, in front of a spiral
@@ -22,12 +26,12 @@ public final class Galaxy implements Scene {
 
     /** Distance from the sun, radius, angle at time zero, and number of moons. */
     private static final double[][] HOME_PLANETS = {
-        {4.2, 0.42, 3.4, 0},
-        {6.4, 0.62, -1.7, 1},
-        {9.2, 0.8, 2.65, 2},
-        {12.4, 0.6, 0.2, 2},
-        {16.5, 1.35, 1.35, 5},
-        {21, 1.0, 3.75, 4}
+        {4.2, 0.42, 0.3, 0},
+        {6.4, 0.62, 2.6, 1},
+        {9.2, 0.8, 3.55, 2},
+        {12.4, 0.6, -0.35, 2},
+        {16.5, 1.35, 0.95, 5},
+        {21, 1.0, 3.8, 4}
     };
 
     private static final int HOME_BODIES = homeBodies();
@@ -37,6 +41,7 @@ public final class Galaxy implements Scene {
     private final float[] poses;
     private final byte[] depths;
     private final short[] gears;
+    private final byte[] looks;
     /** The radius in the world of the latest body at each depth, which is the scale that its children inherit. */
     private final double[] radii = new double[4];
 
@@ -48,9 +53,11 @@ public final class Galaxy implements Scene {
         poses = new float[bodies * LocalTransform.FLOATS];
         depths = new byte[bodies];
         gears = new short[bodies];
+        looks = new byte[bodies];
+        Arrays.fill(looks, (byte) UNSEEN);
         addHome();
-        rotation.rotationXYZ(0.72, 0, 0.3);
-        add(0, 620, -330, -1900, 1, STILL);
+        rotation.rotationXYZ(0.36, 0, -0.22);
+        add(0, 730, -400, -2150, 1, STILL);
         for (int i = 0; i < systems; i++) {
             addSystem();
         }
@@ -72,14 +79,20 @@ public final class Galaxy implements Scene {
     private void addHome() {
         rotation.rotationZ(-0.06);
         add(0, 0, 0, 0, 2.1, STILL);
-        for (double[] planet : HOME_PLANETS) {
+        show(Look.SUN);
+        for (int i = 0; i < HOME_PLANETS.length; i++) {
+            double[] planet = HOME_PLANETS[i];
             addRing(1, planet[0]);
+            show(Look.PLANET_ORBIT);
             tilt(0.2);
             addOrbiting(1, planet[0], planet[2], 0, planet[1], 9 / Math.pow(planet[0], 1.5));
+            show(Look.HOME_PLANETS.get(i));
             for (int moon = 0; moon < planet[3]; moon++) {
                 double distance = planet[1] * 1.5 + 0.2 + 0.36 * moon;
                 addRing(2, distance);
+                show(Look.MOON_ORBIT);
                 addOrbiting(2, distance, anyAngle(), 0, random.nextDouble(0.1, 0.17), 2.4 / distance);
+                show(Look.MOON);
             }
         }
     }
@@ -99,15 +112,24 @@ public final class Galaxy implements Scene {
         double height = random.nextGaussian() * RADIUS * (inBulge ? 0.035 : 0.012);
         tilt(0.6);
         addOrbiting(1, distance, angle, height, 0.35 + 1.1 * Math.pow(random.nextDouble(), 8), OrbitSystem.speed(0));
+        boolean old = distance < RADIUS * random.nextDouble(0.1, 0.5);
+        show(old ? Look.OLD_STAR : Look.YOUNG_STAR);
+        Look dust = old ? Look.WARM_DUST : random.nextInt(9) == 0 ? Look.ROSY_DUST : Look.COLD_DUST;
         for (int planet = 0; planet < PLANETS; planet++) {
             double orbit = 5 + 3.5 * (planet + random.nextDouble());
             tilt(0.6);
             addOrbiting(2, orbit, anyAngle(), 0, random.nextDouble(0.15, 0.3), 20 / Math.pow(orbit, 1.5));
+            show(dust);
             for (int moon = 0; moon < MOONS; moon++) {
                 double reach = 1 + 0.6 * (moon + random.nextDouble());
                 addOrbiting(3, reach, anyAngle(), 0, random.nextDouble(0.06, 0.12), 3 / reach);
+                show(dust);
             }
         }
+    }
+
+    private void show(Look look) {
+        looks[size - 1] = look.key();
     }
 
     private double anyAngle() {
@@ -175,5 +197,20 @@ public final class Galaxy implements Scene {
     @Override
     public List<EngineSystem> systems(SceneClock clock) {
         return List.of(new OrbitSystem(clock, true), new OrbitSystem(clock, false));
+    }
+
+    @Override
+    public List<Shape> shapes() {
+        return Look.shapes();
+    }
+
+    @Override
+    public int shape(int body) {
+        return looks[body];
+    }
+
+    @Override
+    public OrbitCamera camera() {
+        return new OrbitCamera(new Vector3f(5, 1.5f, 0), 45, 0, 0.33f, 3500);
     }
 }

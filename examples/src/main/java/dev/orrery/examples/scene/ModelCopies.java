@@ -1,6 +1,9 @@
 package dev.orrery.examples.scene;
 
 import dev.orrery.ecs.World;
+import dev.orrery.examples.draw.Box;
+import dev.orrery.examples.draw.OrbitCamera;
+import dev.orrery.examples.draw.Shape;
 import dev.orrery.examples.gltf.GltfAnimation;
 import dev.orrery.examples.gltf.GltfNode;
 import dev.orrery.examples.gltf.GltfScene;
@@ -9,13 +12,14 @@ import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.joml.Vector3f;
 
 /**
  * Copies of a glTF scene in a square, each on a stand of its own. They take the file's animations in turn and loop them,
- * out of phase with each other. Every eighth stand, from the first, turns in the fixed step.
+ * out of phase with each other. Every eighth stand, from the first, hovers in the fixed step.
  */
 public final class ModelCopies implements Scene {
-    private static final int TURNTABLE_EVERY = 8;
+    private static final int HOVERING_EVERY = 8;
     private static final int STAND = -1;
     /** Its multiples, modulo one, spread evenly. */
     private static final double GOLDEN_RATIO = 1.618033988749895;
@@ -27,7 +31,11 @@ public final class ModelCopies implements Scene {
     private final int copies;
     private final int stride;
     private final int columns;
-    private final double spacing;
+    private final ModelShapes shapes;
+    private final Box extent;
+    private final float columnWidth;
+    private final float rowDepth;
+    private final float lift;
     private final float[] sampled = new float[LocalTransform.FLOATS];
 
     /** Lays out that many copies. */
@@ -47,7 +55,12 @@ public final class ModelCopies implements Scene {
             depths[i] = parent == GltfNode.NONE ? 1 : depths[parent] + 1;
         }
         columns = (int) Math.ceil(Math.sqrt(copies));
-        spacing = 2;
+        shapes = new ModelShapes(model);
+        extent = shapes.extent();
+        Vector3f size = extent.size();
+        columnWidth = Math.max(1.1f * size.x, size.y);
+        rowDepth = Math.max(1.1f * size.z, size.y);
+        lift = 0.06f * size.length();
     }
 
     /** Returns the number of bodies in that many copies. */
@@ -67,18 +80,15 @@ public final class ModelCopies implements Scene {
 
     @Override
     public boolean isStepped(int body) {
-        return nodeOf(body) == STAND && body / stride % TURNTABLE_EVERY == 0;
+        return nodeOf(body) == STAND && body / stride % HOVERING_EVERY == 0;
     }
 
     @Override
     public void pose(int body, double seconds, double[] dest) {
         int copy = body / stride;
         if (nodeOf(body) == STAND) {
-            int row = copy / columns;
-            double half = isStepped(body) ? TurntableSystem.SPEED * seconds / 2 : 0;
-            double[] pose = {
-                spacing * (copy % columns), 0, -spacing * row, 0, Math.sin(half), 0, Math.cos(half), 1, 1, 1
-            };
+            double height = isStepped(body) ? lift * HoverSystem.height(seconds) : 0;
+            double[] pose = {x(copy), height, z(copy), 0, 0, 0, 1, 1, 1, 1};
             System.arraycopy(pose, 0, dest, 0, pose.length);
         } else {
             sample(copy, nodeOf(body), seconds, sampled, 0);
@@ -91,7 +101,7 @@ public final class ModelCopies implements Scene {
         int copy = body / stride;
         int node = nodeOf(body);
         if (isStepped(body)) {
-            world.add(entity, TurntableSystem.TURNING);
+            HoverSystem.hover(world, entity, x(copy), z(copy));
         } else if (node != STAND && animations.length > 0 && animated[copy % animations.length].get(node)) {
             AnimationSystem.animate(world, entity, copy, node);
         }
@@ -99,7 +109,33 @@ public final class ModelCopies implements Scene {
 
     @Override
     public List<EngineSystem> systems(SceneClock clock) {
-        return List.of(new TurntableSystem(clock), new AnimationSystem(clock, this::sample));
+        return List.of(new HoverSystem(clock, lift), new AnimationSystem(clock, this::sample));
+    }
+
+    @Override
+    public List<Shape> shapes() {
+        return shapes.all();
+    }
+
+    @Override
+    public int shape(int body) {
+        return nodeOf(body) == STAND ? UNSEEN : shapes.keyOf(nodeOf(body));
+    }
+
+    @Override
+    public OrbitCamera camera() {
+        Vector3f max = extent.max().add(x(columns - 1), lift, 0, new Vector3f());
+        Vector3f min = extent.min().add(0, 0, z(copies - 1), new Vector3f());
+        return OrbitCamera.around(new Box(min, max));
+    }
+
+    private float x(int copy) {
+        return columnWidth * (copy % columns);
+    }
+
+    private float z(int copy) {
+        int row = copy / columns;
+        return -rowDepth * row;
     }
 
     private int nodeOf(int body) {

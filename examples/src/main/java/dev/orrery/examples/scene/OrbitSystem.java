@@ -15,18 +15,21 @@ import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
 import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
 
 /**
  * Carries bodies around their parents' Y axes. As in a mechanical orrery, many bodies share a gear, so that a tick needs
  * a sine for each gear and not for each body.
  */
 final class OrbitSystem implements EngineSystem, ChunkVisitor {
-    static final int GEARS = 256;
-
+    private static final int GEARS = 256;
     private static final ComponentType<Orbits> SMOOTH = ComponentType.of("Orbit", Orbits::new);
     private static final ComponentType<Orbits> STEPPED = ComponentType.of("SteppedOrbit", Orbits::new);
     private static final double SLOWEST = 0.02;
     private static final double GEAR_RATIO = 1.02;
+    private static final double[] SPEEDS = DoubleStream.iterate(SLOWEST, speed -> speed * GEAR_RATIO)
+            .limit(GEARS)
+            .toArray();
 
     private final SceneClock clock;
     private final boolean stepped;
@@ -47,7 +50,7 @@ final class OrbitSystem implements EngineSystem, ChunkVisitor {
 
     /** Returns a gear's speed in radians a second. */
     static double speed(int gear) {
-        return SLOWEST * Math.pow(GEAR_RATIO, gear);
+        return SPEEDS[gear];
     }
 
     /** Returns the gear whose speed is nearest. */

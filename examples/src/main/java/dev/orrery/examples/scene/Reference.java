@@ -18,23 +18,37 @@ final class Reference {
     private final int levels;
     private final double now;
     private final double lastStep;
+    private final double stepBefore;
+    private final double alpha;
 
     Reference(Scene scene, int levels, LoopTime time, SceneClock clock) {
         this.scene = scene;
         this.levels = levels;
         now = clock.seconds(time);
         lastStep = clock.lastStepSeconds(time);
+        stepBefore = lastStep - time.fixedStepSeconds();
+        alpha = (now - lastStep) / time.fixedStepSeconds();
     }
 
     Accuracy compare(Transforms transforms, long[] entities) {
         Ancestry simulated = new Ancestry(levels);
+        Ancestry drawn = new Ancestry(levels);
         double[] pose = new double[LocalTransform.FLOATS];
+        double[] earlier = new double[LocalTransform.FLOATS];
         Matrix4x3f actual = new Matrix4x3f();
         double worst = 0;
         long worstEntity = Entity.NONE;
         for (int body = 0; body < entities.length; body++) {
             scene.pose(body, scene.isStepped(body) ? lastStep : now, pose);
             double error = simulated.errorOf(scene.depth(body), pose, transforms.worldMatrix(entities[body], actual));
+            if (scene.isStepped(body)) {
+                scene.pose(body, stepBefore, earlier);
+                for (int axis = 0; axis < 3; axis++) {
+                    pose[axis] = earlier[axis] + alpha * (pose[axis] - earlier[axis]);
+                }
+            }
+            error = Math.max(
+                    error, drawn.errorOf(scene.depth(body), pose, transforms.renderMatrix(entities[body], actual)));
             if (error > worst) {
                 worst = error;
                 worstEntity = entities[body];

@@ -1,6 +1,8 @@
 package dev.orrery.examples.scene;
 
 import dev.orrery.ecs.World;
+import dev.orrery.examples.draw.OrbitCamera;
+import dev.orrery.examples.draw.Shape;
 import dev.orrery.loop.EngineSystem;
 import java.util.List;
 
@@ -9,13 +11,16 @@ import java.util.List;
  * formula of time to check those against.
  */
 public interface Scene {
+    /** The {@link #shape} of a body that is not drawn. */
+    int UNSEEN = -1;
+
     /** Returns the number of bodies. */
     int size();
 
     /** Returns the number of a body's ancestors. Its parent is the last body before it that has one fewer. */
     int depth(int body);
 
-    /** Returns whether a body moves in the fixed step, rather than in every tick or never. */
+    /** Returns whether a body's position changes in the fixed step, and so is interpolated. It never turns. */
     boolean isStepped(int body);
 
     /** Writes a body's local pose at a time: position, quaternion and scale. */
@@ -26,4 +31,13 @@ public interface Scene {
 
     /** Returns new systems that move the bodies. */
     List<EngineSystem> systems(SceneClock clock);
+
+    /** Returns the shapes, by mesh key. */
+    List<Shape> shapes();
+
+    /** Returns a body's mesh key, or {@link #UNSEEN}. */
+    int shape(int body);
+
+    /** Returns a new camera that is fitted to the scene. */
+    OrbitCamera camera();
 }

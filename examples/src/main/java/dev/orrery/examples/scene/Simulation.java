@@ -1,19 +1,30 @@
 package dev.orrery.examples.scene;
 
 import dev.orrery.ecs.World;
+import dev.orrery.examples.draw.Box;
+import dev.orrery.examples.draw.OrbitCamera;
+import dev.orrery.examples.draw.Shape;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
+import dev.orrery.motion.Interpolated;
+import dev.orrery.render.Cameras;
+import dev.orrery.render.DepthRange;
+import dev.orrery.render.DrawList;
+import dev.orrery.render.RenderChain;
+import dev.orrery.render.Renderables;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.TransformSystem;
 import dev.orrery.transform.Transforms;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import org.joml.Matrix4x3f;
+import org.joml.Vector3fc;
 
-/** A scene's bodies as entities, in a loop that moves and resolves them. For one thread. */
+/** A scene's bodies as entities, in a loop that moves them and fills a camera's draw list. For one thread. */
 public final class Simulation implements AutoCloseable {
     /** A tick at 60 Hz. */
     public static final long TICK_NANOS = 16_666_666;
@@ -27,29 +38,44 @@ public final class Simulation implements AutoCloseable {
     private final Scene scene;
     private final World world = new World();
     private final SceneClock clock = new SceneClock();
-    private final TransformSystem pass = new TransformSystem();
+    private final Cameras cameras = Cameras.of(world);
+    private final long eye = cameras.create();
+    private final Matrix4x3f view = new Matrix4x3f();
     private final List<EngineSystem> systems = new ArrayList<>();
     private final long[] entities;
     private final int levels;
+    private final OrbitCamera camera;
+    private final RenderChain chain;
     private final EngineLoop loop;
 
     /** Builds the world, and a loop that borrows the scheduler. */
     public Simulation(Scene scene, JobScheduler scheduler) {
+        this(scene, scheduler, camera -> List.of());
+    }
+
+    /** As the other constructor, with further systems that are made for the camera's entity. */
+    public Simulation(Scene scene, JobScheduler scheduler, LongFunction<List<EngineSystem>> consumers) {
         this.scene = scene;
         entities = new long[scene.size()];
         levels = 1 + IntStream.range(0, scene.size()).map(scene::depth).max().orElse(0);
         createEntities();
         systems.addAll(scene.systems(clock));
-        systems.add(pass);
+        camera = scene.camera();
+        aim((float) OrbitCamera.WIDTH / OrbitCamera.HEIGHT);
         EngineLoop.Builder builder =
                 EngineLoop.builder().world(world).scheduler(scheduler).fixedStep(STEP);
         systems.forEach(builder::add);
+        chain = RenderChain.install(builder);
+        systems.addAll(chain.systems());
+        consumers.apply(eye).forEach(builder::add);
         loop = builder.build();
     }
 
     private void createEntities() {
         Transforms transforms = Transforms.of(world);
         Hierarchy hierarchy = Hierarchy.of(world);
+        Renderables renderables = Renderables.of(world);
+        List<Box> bounds = scene.shapes().stream().map(Shape::bounds).toList();
         long[] ancestors = new long[levels];
         double[] exact = new double[LocalTransform.FLOATS];
         float[] pose = new float[LocalTransform.FLOATS];
@@ -64,6 +90,16 @@ public final class Simulation implements AutoCloseable {
             }
             transforms.setPose(entity, pose, 0);
             scene.equip(body, world, entity);
+            if (scene.isStepped(body)) {
+                world.add(entity, Interpolated.TYPE);
+            }
+            int mesh = scene.shape(body);
+            if (mesh != Scene.UNSEEN) {
+                Vector3fc min = bounds.get(mesh).min();
+                Vector3fc max = bounds.get(mesh).max();
+                renderables.add(entity, mesh);
+                renderables.setBounds(entity, min.x(), min.y(), min.z(), max.x(), max.y(), max.z());
+            }
             if (depth > 0) {
                 hierarchy.setParent(entity, ancestors[depth - 1]);
             }
@@ -78,7 +114,14 @@ public final class Simulation implements AutoCloseable {
         }
     }
 
-    /** Compares every matrix of the last tick with the scene's own formulas, in double precision. */
+    /** Makes the next ticks look through {@link #camera} as it is now, for a picture of that width over height. */
+    public void aim(float aspect) {
+        cameras.setView(eye, camera.view(view));
+        cameras.setPerspective(
+                eye, OrbitCamera.FIELD_OF_VIEW, aspect, camera.near(), camera.far(), DepthRange.NEGATIVE_ONE_TO_ONE);
+    }
+
+    /** Compares every world and render matrix of the last tick with the scene's formulas, in double precision. */
     public Accuracy check() {
         return new Reference(scene, levels, loop.time(), clock).compare(Transforms.of(world), entities);
     }
@@ -88,12 +131,27 @@ public final class Simulation implements AutoCloseable {
         return loop;
     }
 
-    /** Returns the transform pass. */
-    public TransformSystem pass() {
-        return pass;
+    /** Returns the engine's stages. */
+    public RenderChain chain() {
+        return chain;
     }
 
-    /** Returns the loop's systems, in the order in which they run. */
+    /** Returns the camera, for {@link #aim}. */
+    public OrbitCamera camera() {
+        return camera;
+    }
+
+    /** Returns what the camera saw in the last tick. */
+    public DrawList drawList() {
+        return cameras.drawList(eye);
+    }
+
+    /** Returns the scene. */
+    public Scene scene() {
+        return scene;
+    }
+
+    /** Returns the scene's systems, and then the engine's. */
     public List<EngineSystem> systems() {
         return List.copyOf(systems);
     }

@@ -3,9 +3,12 @@ package dev.orrery.examples.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +29,7 @@ class BadInputTest {
         "run --workers -1, --workers, from 0",
         "run --warm-up -1, --warm-up, negative",
         "run --ticks 20000 --trace t.json, --trace, at most",
+        "view --ticks 0, --ticks, from 1",
         "resolve, FILE, Missing",
         "resolve a.gltf --time 1, --time, needs --animation",
         "resolve a.gltf --animation 0 --time NaN, --time, finite",
@@ -37,7 +41,7 @@ class BadInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"run", "resolve"})
+    @ValueSource(strings = {"run", "view", "resolve"})
     void aBadFileIsNamedWithTheCause(String command) throws IOException {
         Outcome.of(command, folder.resolve("two\nlines.glb")).assertRefused(1, "two lines.glb", "no such file");
         Outcome.of(command, Files.createFile(folder.resolve("model.gltf"))).assertRefused(1, "model.gltf", "empty");
@@ -55,7 +59,7 @@ class BadInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--trace"})
+    @ValueSource(strings = {"--trace", "--png"})
     void anUnwritableOutputIsRefusedBeforeTheRun(String flag) throws IOException {
         Outcome.ofRun(flag, folder.resolve("absent/out")).assertRefused(1, flag, "absent", "no such directory");
         Outcome.ofRun(flag, folder).assertRefused(1, flag, "is a directory");
@@ -63,6 +67,29 @@ class BadInputTest {
         Path model = Files.copy(Outcome.ARM, folder.resolve("arm.gltf"));
         Outcome.ofRun(model, flag, model).assertRefused(1, flag, "same file");
         assertThat(model).hasSameBinaryContentAs(Outcome.ARM);
+    }
+
+    @Test
+    void twoOutputsCannotShareAFile() {
+        Path file = folder.resolve("out");
+        Outcome.ofRun("--trace", file, "--png", file).assertRefused(1, "--png", "same file");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void withNoDisplayViewPointsToRun() throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "view",
+                "--copies=1");
+        builder.environment().keySet().removeIf(name -> name.endsWith("DISPLAY") || name.endsWith("_OPTIONS"));
+        Process view = builder.start();
+        String err = new String(view.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
+        String out = new String(view.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        new Outcome(view.waitFor(), out, err).assertRefused(1, "no display", "run --png");
     }
 
     @Test

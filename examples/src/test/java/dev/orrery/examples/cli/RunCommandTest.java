@@ -30,7 +30,10 @@ class RunCommandTest {
                 .containsPattern("tick time +median [0-9.]+ ms, p99 [0-9.]+ ms")
                 .containsPattern("computed +2,0[23]\\d entities per tick")
                 .containsPattern("garbage +[0-9,]+ bytes per tick on all threads")
+                .containsPattern("interpolated +34 entities per tick")
+                .containsPattern("visible +[12],\\d{3} entities")
                 .containsPattern("[0-9.]+ ms +orbits")
+                .containsPattern("(?s)TransformSystem.*Interpolation.*Bounds.*Culling.*Instance")
                 .containsPattern("largest error +[1-9]\\.\\de-0[678] .*: ok");
     }
 
@@ -68,6 +71,9 @@ class RunCommandTest {
                 .allMatch(event -> event.required("cat").asText().equals("transform"))
                 .map(event -> event.requiredAt("/args/tick").asInt())
                 .containsOnly(0, 1, 2);
+        assertThat(events)
+                .map(event -> event.required("cat").asText())
+                .contains("scene", "transform", "interpolation", "render");
     }
 
     @Test

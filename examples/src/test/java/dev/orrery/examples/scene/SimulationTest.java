@@ -59,6 +59,14 @@ class SimulationTest {
     }
 
     @Test
+    void theCheckFindsBodiesThatAreNotInterpolated() {
+        simulation.rehearse();
+        simulation.chain().motion().interpolation().setEnabled(false);
+        tick();
+        assertThat(simulation.check().isRight()).isFalse();
+    }
+
+    @Test
     void theLengthOfTheWarmUpDoesNotChangeTheResult() {
         try (Simulation longer = new Simulation(scene, scheduler)) {
             for (int i = 0; i < 4; i++) {

@@ -1,0 +1,33 @@
+layout(location = 0) in vec3 vertex;
+layout(location = 1) in mat4x3 instance;
+
+uniform int form;
+uniform mat4x3 placement;
+uniform mat4x3 view;
+uniform mat4 projection;
+uniform float pixelsHigh;
+
+out vec3 inView;
+out vec2 onDisc;
+flat out vec3 toLight;
+flat out float pixels;
+
+void main() {
+    mat4 toView = mat4(view) * mat4(instance) * mat4(placement);
+    vec3 centre = toView[3].xyz;
+    float radius = length(toView[0].xyz);
+    onDisc = vertex.xy;
+    toLight = view[3] - centre;
+    pixels = radius * projection[1][1] * pixelsHigh / (-2.0 * centre.z);
+
+    if (form == BOX || form == RING) {
+        inView = (toView * vec4(vertex, 1.0)).xyz;
+    } else {
+        // A disc that faces the camera. A solid one is as near as its sphere's nearest point.
+        inView = centre + radius * vertex;
+        if (form == BALL || form == LAMP) {
+            inView *= 1.0 + radius / centre.z;
+        }
+    }
+    gl_Position = projection * vec4(inView, 1.0);
+}
