@@ -1,0 +1,271 @@
+package dev.orrery.bench;
+
+import dev.orrery.transform.TransformKernel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.openjdk.jmh.results.IterationResult;
+
+/** Runs the suite, or some of its sections, and prints their tables as Markdown. */
+@SuppressWarnings("SystemOut")
+public final class Report {
+    private static final String ORRERY = TransformComparisons.ORRERY;
+
+    private final Jmh jmh;
+    private final Map<String, Supplier<String>> sections = new LinkedHashMap<>();
+
+    private Report(boolean quick) {
+        jmh = new Jmh(quick);
+        sections.put("pass", this::pass);
+        sections.put("costs", this::costs);
+        sections.put("jobs", this::jobs);
+        sections.put("motions", this::motions);
+        sections.put("chain", this::chain);
+        sections.put("latency", this::latency);
+    }
+
+    /** Takes {@code --quick}, and names of sections or of single comparisons. With no name it runs every section. */
+    public static void main(String[] args) {
+        List<String> names = new ArrayList<>(List.of(args));
+        Report report = new Report(names.remove("--quick"));
+        List<String> known = new ArrayList<>(report.sections.keySet());
+        Comparison.all().forEach(comparison -> known.add(comparison.name()));
+        for (String name : names) {
+            if (!known.contains(name)) {
+                System.err.println(
+                        "Nothing is called '" + name + "'. Use --quick, or any of: " + String.join(" ", known));
+                System.exit(2);
+            }
+        }
+        System.out.printf(
+                "Java %s, %s, %d cores%n",
+                Runtime.version(),
+                System.getProperty("os.arch"),
+                Runtime.getRuntime().availableProcessors());
+        for (String name : names.isEmpty() ? report.sections.keySet() : names) {
+            System.out.println("\n### " + name + "\n\n"
+                    + report.sections
+                            .getOrDefault(name, () -> report.times(name))
+                            .get());
+        }
+    }
+
+    private String times(String comparison) {
+        Table table = new Table("Case", "Nanoseconds for each call");
+        jmh.compare(comparison).forEach(table::row);
+        return table.toString();
+    }
+
+    private Samples ratio(String comparison, String over, String under) {
+        return jmh.time(comparison, over).over(jmh.time(comparison, under));
+    }
+
+    private String pass() {
+        Targets targets = new Targets();
+        Table times = new Table(
+                "Scene",
+                "Orrery, 2 threads",
+                "scalar kernel",
+                "1 thread",
+                "Copy floor",
+                "JOML tree",
+                "libGDX",
+                "jMonkeyEngine");
+        double[][] goals = {{4, 6}, {5, 10}, {6, 12}};
+        for (int i = 0; i < goals.length; i++) {
+            String scene = TransformComparisons.PASS_SCENES.get(i);
+            String run = "pass-" + scene;
+            targets.atLeast(
+                    scene + ": speed against the JOML tree",
+                    ratio(run, TransformComparisons.JOML, ORRERY),
+                    goals[i][0],
+                    goals[i][1]);
+            targets.atMost(scene + ": time over the copy floor", ratio(run, ORRERY, "floor"), 2.5, 1.25);
+            List<Object> row = new ArrayList<>(List.of(scene));
+            for (String name :
+                    List.of(ORRERY, "scalar", "alone", "floor", TransformComparisons.JOML, "libGDX", "jMonkeyEngine")) {
+                row.add(Samples.time(jmh.time(run, name).median()));
+            }
+            times.row(row.toArray());
+        }
+        targets.atLeast(
+                "crowd, zero workers: speed against the JOML tree",
+                ratio("pass-crowd", TransformComparisons.JOML, "alone"),
+                3,
+                6);
+        targets.atLeast("tree: all written over 1% of the leaves", ratio("pass-tree", ORRERY, "sparse"), 4, 20);
+        return targets + "\n" + times;
+    }
+
+    private String costs() {
+        Targets targets = new Targets();
+        targets.atLeast("Vector kernel against scalar, in cache", ratio("kernel", "scalar", "vector"), 1.2, 2);
+        targets.atMost("Idle tick, 1,000,000 entities over 1,000", ratio("idle", "large", "small"), 1.5, 1);
+        targets.atMost("small: tick with one worker over none", ratio("small", "one", "none"), 1.2, 1);
+        targets.atMost(
+                "Time for each entity, 10,000,000 over 1,000,000",
+                ratio("scale", "large", "small").times(0.1),
+                1.3,
+                1);
+        targets.atMost(
+                "Checked over unchecked, all written by chunk",
+                ratio("checks", "chunk/checked", "chunk/free"),
+                1.05,
+                1.01);
+        targets.atMost(
+                "Checked over unchecked, 1% of leaves by entity",
+                ratio("checks", "entity/checked", "entity/free"), 1.05, 1.01);
+        List<IterationResult> heap = Jmh.iterations(
+                "heap",
+                Jmh.options(HeapBenchmark.class, "measure").warmupIterations(0).measurementIterations(1));
+        targets.atMost("Heap for each entity of crowd, in bytes", Jmh.counter(heap, "bytes"), 180, 128);
+        return targets + "\nAn idle tick takes "
+                + Samples.time(jmh.time("idle", "large").median()) + ".\n";
+    }
+
+    private String jobs() {
+        Targets targets = new Targets();
+        Table times = new Table("Each empty job", ORRERY, "ForkJoinPool", "CompletableFuture");
+        for (String shape : SchedulerComparisons.SHAPES) {
+            List<Samples> all = Stream.of(ORRERY, "ForkJoinPool", "CompletableFuture")
+                    .map(name -> jmh.time("empty-jobs", shape + "/" + name).times(1.0 / SchedulerComparisons.JOBS))
+                    .toList();
+            targets.atLeast(
+                    shape + ": speed against the best JDK form",
+                    all.get(1).least(all.get(2)).over(all.get(0)),
+                    1,
+                    2);
+            times.row(
+                    shape,
+                    Samples.time(all.get(0).median()),
+                    Samples.time(all.get(1).median()),
+                    Samples.time(all.get(2).median()));
+        }
+        times.row(
+                "one, and wait",
+                Samples.time(jmh.time("empty-jobs", "one/Orrery").median()),
+                Samples.time(jmh.time("empty-jobs", "one/ForkJoinPool").median()),
+                "");
+        targets.atLeast(
+                "one, and wait: speed against submit().join()",
+                ratio("empty-jobs", "one/ForkJoinPool", "one/Orrery"),
+                20,
+                200);
+        Table loops = new Table("Speed against two plain threads", ORRERY, "Parallel stream");
+        for (String kind : List.of("even", "uneven")) {
+            targets.atLeast(
+                    "parallelFor, " + kind + ": speed against two plain threads",
+                    ratio("loops", "threads", kind + "/Orrery"),
+                    0.9,
+                    1);
+            loops.row(kind, ratio("loops", "threads", kind + "/Orrery"), ratio("loops", "threads", kind + "/streams"));
+        }
+        targets.atMost(
+                "The test for a tracer, in % of a chained empty job",
+                ratio("empty-jobs", "tracer test", "chain/Orrery").times(100), 5, 1);
+        return targets + "\n" + times + "\n" + loops;
+    }
+
+    private String motions() {
+        Table table = new Table("Scene", "Motion", "Orrery", "Speed against the JOML tree", "libGDX", "jMonkeyEngine");
+        for (String scene : Scene.NAMES) {
+            String run = "motion-" + scene;
+            for (String motion : Motion.NAMES) {
+                String ours = motion + "/" + ORRERY;
+                List<Object> row = new ArrayList<>(
+                        List.of(scene, motion, Samples.time(jmh.time(run, ours).median())));
+                TransformComparisons.PEERS.forEach(peer -> row.add(ratio(run, motion + "/" + peer, ours)));
+                table.row(row.toArray());
+            }
+        }
+        return table.toString();
+    }
+
+    private String chain() {
+        Targets targets = new Targets();
+        List<String> stages = List.of("animation", "transform", "motion", "bounds", "culling", "instances");
+        Table shares = new Table(
+                "Scene", "Tick", "Visible", "Writing poses", "Pass", "Interpolation", "Bounds", "Culling", "Instances");
+        Table model = new Table("Model", "Work", "Critical path", "4 cores", "8", "16", "64");
+        for (String scene : List.of("crowd", "tree")) {
+            List<IterationResult> found = Jmh.iterations(
+                    "chain of " + scene,
+                    Jmh.options(ChainBenchmark.class, "measure")
+                            .param("scene", scene)
+                            .warmupIterations(2)
+                            .measurementIterations(jmh.quick ? 5 : 21));
+            Function<String, Samples> counter = name -> Jmh.counter(found, name);
+            targets.atMost(scene + ": bytes of garbage in a tick, all threads", counter.apply("garbage"), 0, 0);
+            double total = stages.stream()
+                    .mapToDouble(stage -> counter.apply(stage).median())
+                    .sum();
+            List<Object> row = new ArrayList<>(List.of(
+                    scene,
+                    Samples.time(counter.apply("tick").median()),
+                    Samples.number(counter.apply("visible").median())));
+            for (String stage : stages) {
+                row.add(Math.round(100 * counter.apply(stage).median() / total) + "%");
+            }
+            shares.row(row.toArray());
+            for (String part : List.of("pass", "chain")) {
+                Samples work = counter.apply(part + "Work");
+                Samples path = counter.apply(part + "Path");
+                IntFunction<Samples> speedUp =
+                        cores -> path.over(work).map(share -> CriticalPath.Model.speedUp(share, cores));
+                targets.atLeast(
+                        scene + ": modelled speed-up of the " + part + " at 16 cores", speedUp.apply(16), 12, 16);
+                row = new ArrayList<>(
+                        List.of(scene + ", " + part, Samples.time(work.median()), Samples.time(path.median())));
+                for (int cores : new int[] {4, 8, 16, 64}) {
+                    row.add(Samples.number(speedUp.apply(cores).median()));
+                }
+                model.row(row.toArray());
+            }
+        }
+        return targets + "\n" + shares + "\n" + model;
+    }
+
+    private String latency() {
+        int cold = 100;
+        int settling = 2000;
+        int ticks = jmh.quick ? 1000 : 10_000;
+        Table table = new Table(
+                "Kernel",
+                "First tick",
+                "First " + cold + ": median",
+                "p99",
+                "in all",
+                "Later " + ticks + ": median",
+                "p99",
+                "worst");
+        for (TransformKernel kernel : TransformKernel.values()) {
+            double[] nanos = Jmh.iterations(
+                            "latency of " + kernel,
+                            Jmh.options(LatencyBenchmark.class, "tick")
+                                    .param("kernel", kernel.name())
+                                    .warmupIterations(0)
+                                    .measurementIterations(cold + settling + ticks))
+                    .stream()
+                    .mapToDouble(iteration -> iteration.getPrimaryResult().getScore())
+                    .toArray();
+            Samples first = new Samples(Arrays.copyOf(nanos, cold));
+            Samples later = new Samples(Arrays.copyOfRange(nanos, cold + settling, nanos.length));
+            table.row(
+                    kernel,
+                    Samples.time(nanos[0]),
+                    Samples.time(first.median()),
+                    Samples.time(first.quantile(0.99)),
+                    Samples.time(Arrays.stream(nanos, 0, cold).sum()),
+                    Samples.time(later.median()),
+                    Samples.time(later.quantile(0.99)),
+                    Samples.time(later.quantile(1)));
+        }
+        return table.toString();
+    }
+}

@@ -1,0 +1,183 @@
+package dev.orrery.bench;
+
+import dev.orrery.jobs.JobHandle;
+import dev.orrery.jobs.JobScope;
+import dev.orrery.jobs.Jobs;
+import dev.orrery.transform.TransformKernel;
+import dev.orrery.transform.TransformSystem;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The line-ups that measure the hierarchy. */
+final class TransformComparisons {
+    static final String ORRERY = "Orrery";
+    static final String JOML = "JOML tree";
+    static final List<String> PEERS = List.of(JOML, "libGDX", "jMonkeyEngine");
+    static final List<String> PASS_SCENES = List.of("flat", "crowd", "tree");
+
+    /** A JMH turn is short, so the code is compiled before the first. */
+    private static final long WARM_UP_NANOS = 1_000_000_000;
+
+    private TransformComparisons() {}
+
+    static List<Comparison> all() {
+        List<Comparison> all = new ArrayList<>();
+        List<String> passCases = new ArrayList<>(List.of(ORRERY, "floor", "scalar", "alone", "sparse"));
+        passCases.addAll(PEERS);
+        for (String scene : PASS_SCENES) {
+            all.add(new Comparison("pass-" + scene, passCases, true, lineup -> pass(lineup, Scene.named(scene))));
+        }
+        List<String> motionCases = new ArrayList<>();
+        for (String motion : Motion.NAMES) {
+            motionCases.add(motion + "/" + ORRERY);
+            PEERS.forEach(peer -> motionCases.add(motion + "/" + peer));
+        }
+        for (String scene : Scene.NAMES) {
+            all.add(new Comparison(
+                    "motion-" + scene, motionCases, false, lineup -> motions(lineup, Scene.named(scene))));
+        }
+        all.add(new Comparison("kernel", List.of("vector", "scalar"), true, TransformComparisons::kernels));
+        all.add(new Comparison("idle", List.of("large", "small"), false, TransformComparisons::idle));
+        all.add(new Comparison("small", List.of("one", "none"), false, TransformComparisons::small));
+        all.add(new Comparison("scale", List.of("large", "small"), true, TransformComparisons::scale));
+        all.add(new Comparison(
+                "checks",
+                List.of("chunk/checked", "chunk/free", "entity/checked", "entity/free"),
+                false,
+                TransformComparisons::checks));
+        return all;
+    }
+
+    static Map<String, Contender> contenders(Lineup lineup, Scene scene) {
+        Map<String, Contender> contenders = new LinkedHashMap<>();
+        contenders.put(ORRERY, lineup.own(new OrreryTree(scene, 1)));
+        contenders.put(JOML, new JomlTree(scene));
+        contenders.put(PEERS.get(1), new GdxTree(scene));
+        contenders.put(PEERS.get(2), new JmeTree(scene));
+        return contenders;
+    }
+
+    private static void pass(Lineup lineup, Scene scene) {
+        Map<String, Contender> contenders = contenders(lineup, scene);
+        Motion motion = new Motion(scene);
+        motion.checkAgreement(contenders, scene.size());
+        OrreryTree orrery = (OrreryTree) Objects.requireNonNull(contenders.get(ORRERY));
+        Runnable write = writeAll(orrery);
+        lineup.add(ORRERY, write, warm(write, orrery.pass(1, TransformKernel.preferred())));
+        lineup.add("scalar", write, warm(write, orrery.pass(1, TransformKernel.SCALAR)));
+        lineup.add("alone", write, orrery.pass(0, TransformKernel.preferred()));
+        AtomicInteger tick = new AtomicInteger();
+        Runnable writeLeaves = () -> {
+            motion.apply(Motion.LEAVES, orrery, tick.incrementAndGet());
+            orrery.writeNow();
+        };
+        lineup.add("sparse", writeLeaves, warm(writeLeaves, orrery.pass(1, TransformKernel.preferred())));
+        CopyFloor floor = new CopyFloor(scene.size());
+        Jobs jobs = orrery.scheduler();
+        lineup.add(
+                "floor",
+                () -> jobs.parallelFor(floor.size(), floor::write),
+                () -> jobs.parallelFor(floor.size(), floor));
+        for (String name : PEERS) {
+            Contender peer = Objects.requireNonNull(contenders.get(name));
+            lineup.add(name, () -> peer.writeAll(Pose.at(tick.incrementAndGet())), peer::update);
+        }
+    }
+
+    private static void motions(Lineup lineup, Scene scene) {
+        Map<String, Contender> contenders = contenders(lineup, scene);
+        Motion motion = new Motion(scene);
+        motion.checkAgreement(contenders, scene.size());
+        for (String name : Motion.NAMES) {
+            contenders.forEach((who, contender) -> {
+                int[] tick = {0};
+                Runnable run = () -> {
+                    motion.apply(name, contender, tick[0]++);
+                    contender.update();
+                };
+                Runnable after = () -> {
+                    motion.undo(name, contender, tick[0]);
+                    tick[0] = 0;
+                };
+                lineup.cases.put(name + "/" + who, new Lineup.Case(Lineup.NOTHING, run, after));
+            });
+        }
+        warm(Lineup.NOTHING, tickAll((OrreryTree) Objects.requireNonNull(contenders.get(ORRERY))));
+    }
+
+    /** 100 rigs are about half a megabyte of poses and matrices. */
+    private static void kernels(Lineup lineup) {
+        OrreryTree orrery = lineup.own(new OrreryTree(Scene.crowd(5000), 0));
+        Runnable write = writeAll(orrery);
+        lineup.add("vector", write, warm(write, orrery.pass(0, TransformKernel.VECTOR)));
+        lineup.add("scalar", write, warm(write, orrery.pass(0, TransformKernel.SCALAR)));
+    }
+
+    private static void idle(Lineup lineup) {
+        lineup.add("large", warm(Lineup.NOTHING, lineup.own(new OrreryTree(Scene.crowd(1_000_000), 1))::update));
+        lineup.add("small", warm(Lineup.NOTHING, lineup.own(new OrreryTree(Scene.crowd(1_000), 1))::update));
+    }
+
+    private static void small(Lineup lineup) {
+        lineup.add("one", warm(Lineup.NOTHING, tickAll(lineup.own(new OrreryTree(Scene.named("small"), 1)))));
+        lineup.add("none", warm(Lineup.NOTHING, tickAll(lineup.own(new OrreryTree(Scene.named("small"), 0)))));
+    }
+
+    private static void scale(Lineup lineup) {
+        for (String name : List.of("small", "large")) {
+            OrreryTree orrery =
+                    lineup.own(new OrreryTree(Scene.crowd(name.equals("large") ? 10_000_000 : 1_000_000), 1));
+            Runnable write = writeAll(orrery);
+            lineup.add(name, write, warm(write, orrery.pass(1, TransformKernel.preferred())));
+        }
+    }
+
+    /** The same writes and pass, in a loop and outside one, where nothing is checked. */
+    private static void checks(Lineup lineup) {
+        Scene scene = Scene.named("crowd");
+        OrreryTree orrery = lineup.own(new OrreryTree(scene, 1));
+        JobScope scope = orrery.scheduler().newScope();
+        TransformSystem pass = new TransformSystem();
+        Motion motion = new Motion(scene);
+        AtomicInteger tick = new AtomicInteger();
+        for (String way : List.of("chunk", "entity")) {
+            Runnable write = () ->
+                    motion.apply(way.equals("chunk") ? Motion.ALL : Motion.LEAVES, orrery, tick.incrementAndGet());
+            lineup.add(way + "/checked", warm(Lineup.NOTHING, () -> {
+                write.run();
+                orrery.update();
+            }));
+            lineup.add(way + "/free", () -> {
+                write.run();
+                pass.schedule(orrery.world, scope, orrery.mover.schedule(scope, JobHandle.DONE));
+                scope.completeAll();
+            });
+        }
+    }
+
+    private static Runnable writeAll(OrreryTree orrery) {
+        return () -> {
+            orrery.writeAll(Pose.at(0));
+            orrery.writeNow();
+        };
+    }
+
+    private static Runnable tickAll(OrreryTree orrery) {
+        return () -> {
+            orrery.writeAll(Pose.at(0));
+            orrery.update();
+        };
+    }
+
+    static Runnable warm(Runnable prepare, Runnable run) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOS; ) {
+            prepare.run();
+            run.run();
+        }
+        return run;
+    }
+}
