@@ -69,7 +69,7 @@ final class Blending extends Stage {
     @Override
     void sweep() {
         if (bodies.mayBeWritten()) {
-            bodies.written.forEach(bodies.edits.visitor);
+            bodies.written.forEach(bodies.edits.beforeDrawing);
         }
         if (takeDue()) {
             outOfDate.forEach(visitor);
@@ -82,7 +82,7 @@ final class Blending extends Stage {
         if (!bodies.mayBeWritten()) {
             return scheduleBlend();
         }
-        JobHandle edits = bodies.written.schedule(jobs, options, bodies.edits.visitor, JobHandle.DONE);
+        JobHandle edits = bodies.written.schedule(jobs, options, bodies.edits.beforeDrawing, JobHandle.DONE);
         return jobs.scheduleContinuing(options, afterEdits, edits);
     }
 

@@ -11,6 +11,8 @@ import java.util.Arrays;
 
 /** What the stages of one world share, and the hooks that keep its bodies consistent with its structure. */
 final class Bodies {
+    private static final long NO_LOOP = -1;
+
     /**
      * The bodies that were written or teleported. All stages share this one reader, so each write is taken in once, by
      * the stage that comes next, and that tells whether it was made inside a step.
@@ -22,14 +24,14 @@ final class Bodies {
     final Fading fading;
     final Blending blending;
 
-    /** The number of the latest fixed step. */
+    /** Grows at each end of a fixed step. Only the rows that were recorded under this number blend. */
     long step = 1;
     /** Whether a render pose may be out of date even at the same alpha. Its writers declare {@link Redraw}. */
     boolean stale;
 
     private final World world;
     private final Query formerBodies;
-    private boolean mayHaveFormerBodies;
+    private long loopStep = NO_LOOP;
     private long[] former = new long[0];
     private int formerCount;
 
@@ -43,10 +45,8 @@ final class Bodies {
         blending = new Blending(world, this);
         if (!formerBodies.isEmpty()) {
             world.beginStructuralChange("Motion");
-            mayHaveFormerBodies = true;
         }
         Hierarchy.of(world).onReparent(this::reparented);
-        world.onRemove(Interpolated.TYPE, entity -> mayHaveFormerBodies = true);
         world.onRemove(Smoothed.TYPE, this::losesError);
         world.onStructureChanged(this::removeLeftoverPoses);
     }
@@ -70,9 +70,28 @@ final class Bodies {
         }
     }
 
+    /** Brings every body to rest at its latest pose. */
+    void endBlends() {
+        step++;
+        markStale();
+    }
+
+    /** Notes that a loop's step has come as far as its last snapshot. */
+    void loopEnded(long stepCount) {
+        loopStep = stepCount;
+    }
+
+    /** Ends the blends if the loop has counted a step that failed, which may have been before either snapshot. */
+    void catchUpWithLoop(long stepCount) {
+        if (loopStep != NO_LOOP && loopStep != stepCount) {
+            loopStep = stepCount;
+            endBlends();
+        }
+    }
+
     private void reparented(long entity) {
         if (world.has(entity, Interpolated.TYPE)) {
-            Interpolated.teleport(world, entity);
+            world.write(entity, Interpolated.TYPE).cut(world.rowOf(entity));
         }
     }
 
@@ -81,15 +100,13 @@ final class Bodies {
         markStale();
     }
 
-    /** A remove hook may not change structure, so this waits for the flush. */
+    /** Former bodies come from removals, whose hooks may not change structure, and from copies, so each flush looks. */
     private void removeLeftoverPoses() {
-        if (!mayHaveFormerBodies) {
+        if (formerBodies.isEmpty()) {
             return;
         }
         formerCount = 0;
-        if (!formerBodies.isEmpty()) {
-            formerBodies.forEach(this::listFormer);
-        }
+        formerBodies.forEach(this::listFormer);
         for (int i = 0; i < formerCount; i++) {
             // Users' hooks run in between, and may do anything to the entities that are still to come.
             long entity = former[i];
@@ -100,7 +117,6 @@ final class Bodies {
                 world.remove(entity, Redraw.TYPE);
             }
         }
-        mayHaveFormerBodies = !formerBodies.isEmpty();
     }
 
     private boolean isFormerBody(long entity) {

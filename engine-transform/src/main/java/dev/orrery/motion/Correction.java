@@ -47,7 +47,7 @@ final class Correction {
         if (smoothed.addError(row, before, after, turnBack)) {
             history.shift(row, before, after, turn);
         } else {
-            history.teleport(row);
+            history.cut(row);
         }
     }
 }

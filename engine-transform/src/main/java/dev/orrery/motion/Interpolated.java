@@ -19,7 +19,8 @@ import java.util.function.LongUnaryOperator;
  * the computed transforms that refer to it follow. {@link LocalTransform} and the world matrix are never altered.
  *
  * <p>A position, rotation or scale that changes outside the fixed step is drawn at once, and the other two go on
- * blending. A body that is created, copied or reparented counts as {@linkplain #teleport(int) teleported}.
+ * blending. A body that is created, copied or reparented is drawn at its pose at once. If that happens outside the
+ * step, the next step blends from there, unless the body is {@linkplain #teleport(int) teleported} too.
  *
  * <p>Threads may teleport different bodies at once. During a phase, that needs write access to {@link #TYPE}.
  */
@@ -34,6 +35,11 @@ public final class Interpolated extends Column {
     /** Steps count from one, so no step has this number. */
     private static final long AT_REST = 0;
 
+    // The reasons for which a row's next snapshot ends its blend, as bits.
+    private static final byte NEW = 1;
+    private static final byte CUT = 2;
+    private static final byte TELEPORTED = 4;
+
     private static final Command TELEPORT = (world, in) -> teleport(world, in.nextEntity());
 
     /*
@@ -43,7 +49,7 @@ public final class Interpolated extends Column {
     private float[] previous = new float[0];
     private float[] current = new float[0];
     private long[] writtenInStep = new long[0];
-    private boolean[] teleported = new boolean[0];
+    private byte[] jumps = new byte[0];
 
     private Interpolated() {}
 
@@ -64,15 +70,31 @@ public final class Interpolated extends Column {
 
     /**
      * Has a row drawn at its new pose with no blend from the old one, and drops its {@link Smoothed} error. Call it
-     * before or after setting the pose, in the same fixed step, or outside the step in the same tick. Bodies below it
-     * keep their own blends.
+     * before or after setting the pose, in the same fixed step, or outside the step in the same tick. If a step
+     * begins before the body is drawn, and the body is new or its pose has not changed, the teleport covers that step.
+     * Bodies below it keep their own blends.
      *
      * @throws IndexOutOfBoundsException if the chunk has no such row
      * @throws IllegalStateException during a phase, without write access to {@link #TYPE}
      */
     public void teleport(int row) {
         markChanged(row);
-        teleported[row] = true;
+        jumps[row] |= TELEPORTED;
+    }
+
+    /** Ends a row's blend at the next snapshot. Unlike a teleport, it never waits for a pose that is yet to come. */
+    void cut(int row) {
+        markChanged(row);
+        jumps[row] |= CUT;
+    }
+
+    /** Returns whether a row was teleported and may not have its new pose yet. Ask before recording the row. */
+    boolean awaitsPose(LocalTransform local, int row, float[] scratch) {
+        if ((jumps[row] & TELEPORTED) == 0) {
+            return false;
+        }
+        local.get(row, 1, scratch, 0);
+        return (jumps[row] & NEW) != 0 || Poses.same(scratch, 0, current, row * FLOATS, FLOATS);
     }
 
     /** Takes in the pose that a step left in one row. */
@@ -107,12 +129,12 @@ public final class Interpolated extends Column {
         }
     }
 
-    /** Ends the blend of a recorded row if it was teleported, and returns whether it was. */
-    boolean takeTeleport(int row) {
-        if (!teleported[row]) {
+    /** Ends the blend of a recorded row if it jumped, and returns whether it did. */
+    boolean takeJump(int row) {
+        if (jumps[row] == 0) {
             return false;
         }
-        teleported[row] = false;
+        jumps[row] = 0;
         writtenInStep[row] = AT_REST;
         return true;
     }
@@ -156,7 +178,7 @@ public final class Interpolated extends Column {
         previous = Arrays.copyOf(previous, capacity * FLOATS);
         current = Arrays.copyOf(current, capacity * FLOATS);
         writtenInStep = Arrays.copyOf(writtenInStep, capacity);
-        teleported = Arrays.copyOf(teleported, capacity);
+        jumps = Arrays.copyOf(jumps, capacity);
     }
 
     @Override
@@ -165,13 +187,13 @@ public final class Interpolated extends Column {
         System.arraycopy(from.previous, sourceRow * FLOATS, previous, row * FLOATS, FLOATS);
         System.arraycopy(from.current, sourceRow * FLOATS, current, row * FLOATS, FLOATS);
         writtenInStep[row] = from.writtenInStep[sourceRow];
-        teleported[row] = from.teleported[sourceRow];
+        jumps[row] = from.jumps[sourceRow];
     }
 
     /** The poses can stay: a new row counts as changed, so it is recorded before it is first drawn. */
     @Override
     protected void clearRow(int row) {
-        teleported[row] = true;
+        jumps[row] = NEW;
     }
 
     @Override

@@ -101,6 +101,7 @@ public final class PhysicsInterpolationSystem implements EngineSystem {
     @Override
     public JobHandle update(SystemContext context, JobHandle dependency) {
         Bodies bodies = Bodies.of(context.world());
+        bodies.catchUpWithLoop(context.time().stepCount());
         JobHandle scheduled = bodies.written.isEmpty()
                 ? dependency
                 : stage(bodies, context.time().alpha()).update(context.jobs(), dependency);

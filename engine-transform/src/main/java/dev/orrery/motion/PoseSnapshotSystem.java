@@ -11,7 +11,7 @@ import dev.orrery.loop.SystemContext;
 
 /**
  * Records the poses of {@linkplain Interpolated bodies} at one end of each fixed step. Interpolation needs both ends:
- * what is written between them is blended, and all else is drawn at once.
+ * what is written between them is blended, and all else is drawn at once. So write poses from {@link Slot#MAIN}.
  *
  * <p>It visits only the bodies that were written. Its trace category is {@code snapshot}. What it records is the world's
  * state, so one system can serve many worlds.
@@ -73,7 +73,11 @@ public final class PoseSnapshotSystem implements EngineSystem {
 
     @Override
     public JobHandle update(SystemContext context, JobHandle dependency) {
-        return stage(Bodies.of(context.world())).update(context.jobs(), dependency);
+        Bodies bodies = Bodies.of(context.world());
+        if (endsStep) {
+            bodies.loopEnded(context.time().stepCount());
+        }
+        return stage(bodies).update(context.jobs(), dependency);
     }
 
     private Stage stage(Bodies bodies) {

@@ -188,7 +188,7 @@ public final class PoseWriteBack {
             frames = new double[WriteOrder.withSpare(count) * ParentFrame.DOUBLES];
         }
         firstRefused.set(NONE_REFUSED);
-        int waves = order.sort();
+        int waves = order.sort(entities);
         for (int i = 0; i < waves; i++) {
             waveStart = order.waveStart(i);
             loop(jobs, order.waveStart(i + 1) - waveStart, wave);

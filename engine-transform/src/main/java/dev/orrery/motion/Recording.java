@@ -16,8 +16,10 @@ final class Recording extends Stage {
             .write(Interpolated.TYPE, Smoothed.TYPE, Redraw.TYPE)
             .build();
 
-    final ChunkVisitor visitor = this::record;
+    /** Takes in edits for drawing, with no step to follow. */
+    final ChunkVisitor beforeDrawing = (chunk, rows) -> record(chunk, rows, false);
 
+    private final ChunkVisitor visitor;
     private final Bodies bodies;
     private final boolean endsStep;
 
@@ -25,15 +27,14 @@ final class Recording extends Stage {
         super(world, endsStep ? "snapshot after step" : "snapshot before step", "snapshot");
         this.bodies = bodies;
         this.endsStep = endsStep;
+        visitor = (chunk, rows) -> record(chunk, rows, !endsStep);
     }
 
     @Override
     boolean begin() {
         world.checkWrite(Redraw.TYPE);
-        if (endsStep) {
-            bodies.step++;
-            bodies.markStale();
-        }
+        // At the start too, since a step that fails never reaches its end.
+        bodies.endBlends();
         return bodies.mayBeWritten();
     }
 
@@ -47,7 +48,7 @@ final class Recording extends Stage {
         return bodies.written.schedule(jobs, options, visitor, JobHandle.DONE);
     }
 
-    private void record(Chunk chunk, Rows rows) {
+    private void record(Chunk chunk, Rows rows, boolean startsStep) {
         LocalTransform local = chunk.read(LocalTransform.TYPE);
         Interpolated history = chunk.write(Interpolated.TYPE);
         Redraw redraw = chunk.write(Redraw.TYPE);
@@ -58,13 +59,18 @@ final class Recording extends Stage {
             history.recordStep(local, step);
         }
         for (int row = rows.first(); row >= 0; row = rows.next(row)) {
+            boolean jumpsInStep = startsStep && history.awaitsPose(local, row, redraw.poses);
             if (!endsStep) {
                 history.recordEdit(local, row, redraw.poses);
             } else if (!wholeChunk) {
                 history.recordStep(local, row, step);
             }
-            if (history.takeTeleport(row) && smoothed != null) {
+            if (history.takeJump(row) && smoothed != null) {
                 smoothed.dropError(row);
+            }
+            if (jumpsInStep) {
+                // This marks the row again, so the end of the step takes the jump even if nothing moves the body.
+                history.cut(row);
             }
         }
         redraw.mark(rows);

@@ -31,6 +31,8 @@ final class WriteOrder {
     private int[] waveOf = {};
     private int[] sorted = {};
     private int[] starts = {};
+    private int[] depthOf = {};
+    private int[] depthStarts = {};
     private int count;
     private boolean hasChildren;
 
@@ -120,8 +122,11 @@ final class WriteOrder {
         return hierarchy.parent(entity);
     }
 
-    /** Sorts the entries, and returns the number of waves. One more follows, of all that lie below a computed entity. */
-    int sort() {
+    /**
+     * Sorts the entries, and returns the number of waves. One more follows, of all that lie below a computed entity,
+     * with ancestors first.
+     */
+    int sort(long[] entities) {
         if (waveOf.length < count) {
             waveOf = new int[withSpare(count)];
             sorted = new int[waveOf.length];
@@ -149,7 +154,41 @@ final class WriteOrder {
                 sorted[starts[Math.min(waveOf[entry], waves) + 1]++] = entry;
             }
         }
+        if (starts[waves + 1] > starts[waves]) {
+            sortLastWave(starts[waves], entities);
+        }
         return waves;
+    }
+
+    /** A counting sort by depth, since the library's sorts may allocate. */
+    private void sortLastWave(int start, long[] entities) {
+        if (depthOf.length < count) {
+            depthOf = new int[withSpare(count)];
+        }
+        int deepest = 0;
+        for (int entry = 0; entry < count; entry++) {
+            if (waveOf[entry] == LAST_WAVE) {
+                depthOf[entry] = hierarchy.depth(entities[entry]);
+                deepest = Math.max(deepest, depthOf[entry]);
+            }
+        }
+        if (depthStarts.length < deepest + 2) {
+            depthStarts = new int[withSpare(deepest + 2)];
+        }
+        Arrays.fill(depthStarts, 0, deepest + 2, 0);
+        for (int entry = 0; entry < count; entry++) {
+            if (waveOf[entry] == LAST_WAVE) {
+                depthStarts[depthOf[entry] + 1]++;
+            }
+        }
+        for (int depth = 1; depth <= deepest; depth++) {
+            depthStarts[depth] += depthStarts[depth - 1];
+        }
+        for (int entry = 0; entry < count; entry++) {
+            if (waveOf[entry] == LAST_WAVE) {
+                sorted[start + depthStarts[depthOf[entry]]++] = entry;
+            }
+        }
     }
 
     /** Numbers an entry and its anchors, each once in all, with {@link #sorted} as the stack. Returns the entry's wave. */

@@ -12,7 +12,13 @@ public final class RenderTransform {
 
     /**
      * A local pose to draw in place of {@link LocalTransform}. Whoever adds it keeps it up to date; physics
-     * interpolation does so for its bodies. It starts as a copy of the entity's local pose.
+     * interpolation does so for its bodies.
+     *
+     * <p>It starts as a copy of the entity's local pose once {@link Transforms#of} or any other service of this package
+     * has been used for the world. Before that, it starts as the identity.
+     *
+     * <p>A {@code PRE_RENDER} system that writes it beside physics interpolation, which writes it too, needs
+     * {@code builder.order(system, motion.interpolation())} to have its poses drawn in the same tick.
      */
     public static final ComponentType<LocalTransform> POSE = Types.RENDER_POSE;
 

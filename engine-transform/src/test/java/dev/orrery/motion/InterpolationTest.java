@@ -6,9 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.orrery.ecs.World;
+import dev.orrery.loop.Slot;
 import dev.orrery.loop.SystemFailedException;
 import dev.orrery.transform.ComputedTransforms;
+import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
+import dev.orrery.transform.TransformCommands;
+import dev.orrery.transform.TransformSystem;
+import dev.orrery.transform.Transforms;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
@@ -286,5 +292,75 @@ class InterpolationTest {
         broken.set(false);
         rig.tick(1);
         rig.assertDrawnAt(follower, 1.25, 1, 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FIRST, false, 2", "MAIN, false, 1.25", "MAIN, true, 1.25", "LAST, true, 2"})
+    void theMainSlotIsBlendedAndWhatFallsOutsideTheSnapshotsIsNot(Slot slot, boolean byCommand, double drawn) {
+        try (Rig slotted = new Rig(slot)) {
+            long walker = slotted.body();
+            slotted.walk(walker);
+            if (byCommand) {
+                slotted.inStep = context -> TransformCommands.setPosition(
+                        context.commands(), walker, (float) context.time().stepCount(), 0, 0);
+            }
+            slotted.tick(2.25);
+
+            slotted.assertDrawnAt(walker, drawn, 0, 0);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MAIN, false", "MAIN, true", "FIRST, false", "LAST, false", "LAST, true"})
+    void afterAStepThatFailedABodyRestsAtItsLatestPose(Slot slot, boolean writesFirst) {
+        try (Rig failing = new Rig(slot)) {
+            long walker = failing.body();
+            // Snapshots of its own give the body a blend whichever slot the script is in.
+            failing.tick(1);
+            failing.motion.beforeStep().record(failing.world);
+            failing.transforms.setPosition(walker, 1, 0, 0);
+            failing.motion.afterStep().record(failing.world);
+            failing.tick(0.75);
+            failing.assertDrawnAt(walker, 0.75, 0, 0);
+
+            failing.inStep = context -> {
+                if (writesFirst) {
+                    failing.transforms.setScale(walker, 3, 3, 3);
+                }
+                throw new IllegalStateException("broken");
+            };
+            assertThatThrownBy(() -> failing.tick(0.25)).isInstanceOf(SystemFailedException.class);
+            for (int i = 0; i < 3; i++) {
+                failing.tick(0.25);
+                failing.assertDrawnAt(walker, 1, 0, 0);
+                assertThat(failing.drawn(walker).m00()).isEqualTo(writesFirst ? 3 : 1);
+            }
+        }
+    }
+
+    @Test
+    void withoutALoopAStepThatNeverEndsLeavesBodiesAtRestAndTheNextBlendsOn() {
+        rig.walk(body);
+        rig.tick(1.75);
+        rig.motion.beforeStep().record(rig.world);
+        rig.motion.interpolation().resolve(rig.world, 0.25f);
+        rig.assertDrawnAt(body, 1, 0, 0);
+
+        rig.tick(0.5);
+        rig.assertDrawnAt(body, 1.25, 0, 0);
+    }
+
+    @Test
+    void aBodyMadeBeforeAnyServiceExistsIsDrawnAtItsPose() {
+        World world = new World();
+        long early = world.create(LocalTransform.TYPE);
+        world.write(early, LocalTransform.TYPE).setPosition(world.rowOf(early), 5, 0, 0);
+        world.add(early, Interpolated.TYPE);
+        assertNear(world.read(early, RenderTransform.POSE).position(world.rowOf(early), new Vector3f()), 0, 0, 0);
+        new TransformSystem().resolve(world);
+        new PhysicsInterpolationSystem().resolve(world, 0.5f);
+
+        assertThat(Transforms.of(world).renderMatrix(early, new Matrix4x3f()).m30())
+                .isEqualTo(5);
     }
 }

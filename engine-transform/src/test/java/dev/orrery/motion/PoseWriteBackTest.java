@@ -236,4 +236,27 @@ class PoseWriteBackTest {
         assertWorldX(stuck, 0);
         assertWorldX(free, 2);
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRopeBelowAComputedTransformTakesTwoWalksALinkInEitherOrder(boolean childFirst) {
+        int links = 50;
+        int[] walks = {0};
+        long above = transforms.create();
+        ComputedTransforms.of(world).set(above, (matrix, to) -> walks[0]++, transforms.create());
+        long[] rope = new long[links];
+        float[] xs = new float[links];
+        for (int link = 0; link < links; link++) {
+            int entry = childFirst ? links - 1 - link : link;
+            above = under(above);
+            rope[entry] = above;
+            xs[entry] = link + 1;
+        }
+        writeBack.write(rope, alongX(xs), links);
+
+        assertThat(walks[0]).isBetween(1, 2 * links);
+        for (int entry = 0; entry < links; entry++) {
+            assertWorldX(rope[entry], xs[entry]);
+        }
+    }
 }

@@ -8,6 +8,7 @@ import dev.orrery.jobs.JobHandle;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
+import dev.orrery.loop.Slot;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
 import dev.orrery.transform.Hierarchy;
@@ -43,21 +44,39 @@ final class Rig implements AutoCloseable {
     }
 
     Rig(int workers, TransformKernel kernel) {
+        this(workers, kernel, Slot.MAIN);
+    }
+
+    Rig(Slot stepSlot) {
+        this(0, TransformKernel.preferred(), stepSlot);
+    }
+
+    private Rig(int workers, TransformKernel kernel, Slot stepSlot) {
         pass = new TransformSystem(Phase.PRE_RENDER, kernel);
         EngineLoop.Builder builder =
                 EngineLoop.builder().world(world).workers(workers).fixedRate(50);
         motion = Motion.install(builder, kernel);
+        EngineSystem step = script(Phase.FIXED_UPDATE, stepSlot, context -> inStep.accept(context));
+        if (stepSlot != Slot.MAIN) {
+            // The script declares writes that the snapshots make too, so access alone does not order them.
+            builder.order(step, stepSlot == Slot.FIRST ? motion.beforeStep() : motion.afterStep());
+        }
         loop = builder.add(pass)
-                .add(script(Phase.FIXED_UPDATE, context -> inStep.accept(context)))
-                .add(script(Phase.UPDATE, context -> inUpdate.accept(context)))
+                .add(step)
+                .add(script(Phase.UPDATE, Slot.MAIN, context -> inUpdate.accept(context)))
                 .build();
     }
 
-    private static EngineSystem script(Phase phase, Consumer<SystemContext> script) {
+    private static EngineSystem script(Phase phase, Slot slot, Consumer<SystemContext> script) {
         return new EngineSystem() {
             @Override
             public Phase phase() {
                 return phase;
+            }
+
+            @Override
+            public Slot slot() {
+                return slot;
             }
 
             @Override

@@ -223,4 +223,71 @@ class TeleportTest {
 
         assertThat(world.has(entity, RenderTransform.POSE)).isFalse();
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTeleportJustBeforeTheStepThatMovesTheBodyCoversThatStepAlone(boolean isNew) {
+        long body = rig.body();
+        if (!isNew) {
+            rig.tick(1);
+        }
+        Interpolated.teleport(rig.world, body);
+        rig.inStep = context -> rig.transforms.setPosition(body, 500, 0, 0);
+        rig.tick(1.25);
+        rig.assertDrawnAt(body, 500, 0, 0);
+
+        rig.inStep = context -> rig.transforms.setPosition(body, 504, 0, 0);
+        rig.tick(1);
+        rig.assertDrawnAt(body, 501, 0, 0);
+    }
+
+    @Test
+    void aTeleportThatItsStepDoesNotUseIsGoneByTheNext() {
+        long body = rig.body();
+        rig.tick(1);
+        Interpolated.teleport(rig.world, body);
+        rig.inStep = context -> {
+            if (context.time().stepCount() == 3) {
+                rig.transforms.setPosition(body, 4, 0, 0);
+            }
+        };
+        rig.tick(2.25);
+
+        rig.assertDrawnAt(body, 1, 0, 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"placed", "drawn", "reparented"})
+    void aJumpThatIsCompleteBeforeTheStepLetsThatStepBlend(String how) {
+        long body = rig.body();
+        rig.transforms.setPosition(body, how.equals("placed") ? 0 : 100, 0, 0);
+        rig.tick(1);
+        if (how.equals("reparented")) {
+            rig.hierarchy.setParent(body, rig.transforms.create());
+        } else {
+            Interpolated.teleport(rig.world, body);
+            rig.transforms.setPosition(body, 100, 0, 0);
+        }
+        if (how.equals("drawn")) {
+            rig.tick(0);
+        }
+        rig.inStep = context -> rig.transforms.setPosition(body, 104, 0, 0);
+        rig.tick(1.25);
+
+        rig.assertDrawnAt(body, 101, 0, 0);
+    }
+
+    @Test
+    void aCopyOfAFormerBodyFromAWorldWithoutMotionIsAnOrdinaryEntity() {
+        rig.tick(1);
+        World prefabs = new World();
+        long prefab = prefabs.create(Interpolated.TYPE);
+        prefabs.remove(prefab, Interpolated.TYPE);
+        long copy = rig.hierarchy.instantiate(prefabs, prefab);
+        rig.walk(copy);
+        rig.tick(1.5);
+
+        assertThat(rig.world.has(copy, RenderTransform.POSE)).isFalse();
+        rig.assertDrawnAt(copy, 2, 0, 0);
+    }
 }
