@@ -1,0 +1,147 @@
+package dev.orrery.jobs;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.LLL_Result;
+import org.openjdk.jcstress.infra.results.LL_Result;
+import org.openjdk.jcstress.infra.results.L_Result;
+
+/** Races for the right to run a job or a batch. Unlisted outcomes are forbidden. */
+public final class ClaimStress {
+    private static final JobOptions IN_PAIRS = JobOptions.DEFAULT.withBatchSize(2);
+
+    private ClaimStress() {}
+
+    @JCStressTest
+    @Outcome(id = "11111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each index ran once, before the dependent.")
+    @State
+    public static class ClaimingBatches {
+        private final Rig rig = new Rig();
+        private final Tally tally = new Tally(5);
+        private String seen = "";
+        private final JobHandle job = rig.jobs.scheduleParallel(IN_PAIRS, 5, tally, JobHandle.DONE);
+        private final JobHandle dependent = rig.jobs.schedule(() -> seen += tally, job);
+
+        @Actor
+        public void first() {
+            takePart();
+        }
+
+        @Actor
+        public void second() {
+            takePart();
+        }
+
+        /** The first entry may come between the other's claiming and opening, and then does nothing. */
+        private void takePart() {
+            rig.meet();
+            rig.run(job);
+            rig.run(job);
+            rig.run(dependent);
+        }
+
+        @Arbiter
+        public void check(LL_Result result) {
+            result.r1 = seen;
+            result.r2 = job.status();
+        }
+    }
+
+    /** Cancelling may come while the job waits, as it becomes ready, or as it is claimed. */
+    @JCStressTest
+    @Outcome(id = "true, 0, CANCELLED", expect = ACCEPTABLE, desc = "It was cancelled, and did not run.")
+    @Outcome(id = "false, 1, SUCCEEDED", expect = ACCEPTABLE, desc = "It ran, and cancelling said so.")
+    @State
+    public static class CancelAgainstStart {
+        private final Rig rig = new Rig();
+        private int runs;
+        private final JobHandle gate = rig.jobs.schedule(() -> {});
+        private final JobHandle job = rig.jobs.schedule(() -> runs++, gate);
+
+        @Actor
+        public void canceller(LLL_Result result) {
+            rig.meet();
+            result.r1 = job.cancel();
+        }
+
+        @Actor
+        public void worker() {
+            rig.meet();
+            rig.run(gate);
+            rig.run(job);
+        }
+
+        @Arbiter
+        public void check(LLL_Result result) {
+            result.r2 = runs;
+            result.r3 = job.status();
+        }
+    }
+
+    @JCStressTest
+    @Outcome(id = "true, (0000|1100), CANCELLED", expect = ACCEPTABLE, desc = "Whole batches were skipped.")
+    @Outcome(id = "false, 1111, SUCCEEDED", expect = ACCEPTABLE, desc = "All ran, and cancelling said so.")
+    @State
+    public static class CancelAgainstBatches {
+        private final Rig rig = new Rig();
+        private final Tally tally = new Tally(4);
+        private final JobHandle job = rig.jobs.scheduleParallel(IN_PAIRS, 4, tally, JobHandle.DONE);
+
+        @Actor
+        public void canceller(LLL_Result result) {
+            rig.meet();
+            result.r1 = job.cancel();
+        }
+
+        @Actor
+        public void worker() {
+            rig.meet();
+            rig.run(job);
+        }
+
+        @Arbiter
+        public void check(LLL_Result result) {
+            result.r2 = tally.toString();
+            result.r3 = job.status();
+        }
+    }
+
+    /** The ring holds two entries, so the rest pass through the overflow list while both threads add and take. */
+    @JCStressTest
+    @Outcome(id = "11111111", expect = ACCEPTABLE, desc = "Each job ran once.")
+    @State
+    public static class OverflowAgainstDraining {
+        private final Rig rig = new Rig();
+        private final Tally tally = new Tally(8);
+
+        @Actor
+        public void first() {
+            scheduleFour(0);
+        }
+
+        @Actor
+        public void second() {
+            scheduleFour(4);
+        }
+
+        private void scheduleFour(int start) {
+            rig.meet();
+            for (int i = start; i < start + 4; i++) {
+                int index = i;
+                rig.jobs.schedule(() -> tally.run(index, index + 1));
+            }
+            rig.drain();
+        }
+
+        @Arbiter
+        public void check(L_Result result) {
+            rig.drain();
+            result.r1 = tally.toString();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.orrery.jobs;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import dev.orrery.stress.StartLine;
+import dev.orrery.stress.WakeWatch;
+import java.util.concurrent.RejectedExecutionException;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.IIZ_Result;
+import org.openjdk.jcstress.infra.results.IZ_Result;
+import org.openjdk.jcstress.infra.results.LLLL_Result;
+import org.openjdk.jcstress.infra.results.ZIZ_Result;
+
+/** Races with the closing of a scheduler and the recycling of a scope. Unlisted outcomes are forbidden. */
+public final class LifetimeStress {
+    private static final JobOptions ONE_BY_ONE = JobOptions.DEFAULT.withBatchSize(1);
+
+    private LifetimeStress() {}
+
+    @JCStressTest
+    @Outcome(id = "true, 1, true", expect = ACCEPTABLE, desc = "The job was accepted, and ran before close returned.")
+    @Outcome(id = "false, 0, true", expect = ACCEPTABLE, desc = "The job was refused.")
+    @State
+    public static class ScheduleAgainstClose {
+        private final Rig rig = new Rig();
+        private final WakeWatch watch = new WakeWatch();
+        private int runs;
+
+        @Actor
+        public void scheduler(ZIZ_Result result) {
+            rig.meet();
+            try {
+                rig.jobs.schedule(() -> runs++);
+                result.r1 = true;
+            } catch (RejectedExecutionException refused) {
+                result.r1 = false;
+            }
+            result.r3 = watch.returnsUnaided();
+        }
+
+        @Actor
+        public void closer(ZIZ_Result result) {
+            watch.sleepIn(() -> {
+                rig.meet();
+                rig.jobs.close();
+                result.r2 = runs;
+            });
+        }
+    }
+
+    @JCStressTest
+    @Outcome(id = "1, true", expect = ACCEPTABLE, desc = "Closing waited for the running job and for its child.")
+    @State
+    public static class RunningJobAgainstClose {
+        private final Rig rig = new Rig();
+        private final WakeWatch watch = new WakeWatch();
+        private int childRuns;
+        private final JobHandle parent = rig.jobs.schedule(() -> {
+            rig.meet();
+            rig.jobs.schedule(() -> childRuns++);
+        });
+
+        @Actor
+        public void worker(IZ_Result result) {
+            rig.run(parent);
+            result.r2 = watch.returnsUnaided();
+        }
+
+        @Actor
+        public void closer(IZ_Result result) {
+            watch.sleepIn(() -> {
+                rig.meet();
+                rig.jobs.close();
+                result.r1 = childRuns;
+            });
+        }
+    }
+
+    /** A scope with one parallel job, whose node is then reused for a job that waits behind a gate. */
+    abstract static class Recycling {
+        final Rig rig = new Rig();
+
+        private final JobScope scope = rig.jobs.newScope();
+        private final Tally oldRuns = new Tally(2);
+        private final Tally newRuns = new Tally(3);
+        private boolean open;
+        private final JobHandle gate = rig.jobs.schedule(() -> open = true);
+        private JobHandle reused = JobHandle.DONE;
+
+        final JobHandle old = scope.scheduleParallel(ONE_BY_ONE, 2, oldRuns, JobHandle.DONE);
+
+        final void reuse() {
+            scope.completeAll();
+            reused = scope.scheduleParallel(ONE_BY_ONE, 3, (from, to) -> newRuns.run(from, open ? to : from), gate);
+        }
+
+        final void runReused() {
+            rig.run(gate);
+            rig.run(reused);
+        }
+
+        final void report(LLLL_Result result) {
+            result.r1 = reused == old;
+            result.r2 = oldRuns.toString();
+            result.r3 = newRuns.toString();
+            result.r4 = reused.status();
+        }
+    }
+
+    @JCStressTest
+    @Outcome(id = "true, 11, 111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each job ran once, and none too early.")
+    @State
+    public static class RecyclingAgainstStaleEntry extends Recycling {
+        private static final int STALE_ENTRIES = 8;
+
+        @Actor
+        public void owner() {
+            rig.run(old);
+            rig.meet();
+            reuse();
+            runReused();
+        }
+
+        @Actor
+        public void latecomer() {
+            rig.meet();
+            for (int i = 0; i < STALE_ENTRIES; i++) {
+                rig.run(old);
+            }
+        }
+
+        @Arbiter
+        public void check(LLLL_Result result) {
+            report(result);
+        }
+    }
+
+    /** The finishing thread has dependents to release after the handle is final, and must not touch the new job. */
+    @JCStressTest
+    @Outcome(id = "true, 11, 111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each job ran once, and none too early.")
+    @State
+    public static class RecyclingAgainstFinisher extends Recycling {
+        private static final int DEPENDENTS = 8;
+
+        @Actor
+        public void owner() {
+            rig.meet();
+            StartLine.await(old::isDone);
+            reuse();
+        }
+
+        @Actor
+        public void finisher() {
+            for (int i = 0; i < DEPENDENTS; i++) {
+                rig.jobs.schedule(() -> {}, old);
+            }
+            rig.meet();
+            rig.run(old);
+        }
+
+        @Arbiter
+        public void check(LLLL_Result result) {
+            runReused();
+            report(result);
+        }
+    }
+
+    /** The new job belongs to this round of the scope or to the next, and is not recycled before it has run. */
+    @JCStressTest
+    @Outcome(id = "[01], 1, true", expect = ACCEPTABLE, desc = "The job ran once, in one round or the other.")
+    @State
+    public static class ScheduleAgainstCompleteAll {
+        private final Rig rig = new Rig();
+        private final WakeWatch watch = new WakeWatch();
+        private final JobScope scope = rig.jobs.newScope();
+        private int runs;
+
+        @Actor
+        public void owner(IIZ_Result result) {
+            rig.run(scope.schedule(() -> {}));
+            watch.sleepIn(() -> {
+                rig.meet();
+                scope.completeAll();
+                result.r1 = runs;
+            });
+        }
+
+        @Actor
+        public void scheduler(IIZ_Result result) {
+            rig.meet();
+            scope.schedule(() -> runs++);
+            result.r3 = watch.returnsUnaided();
+        }
+
+        @Arbiter
+        public void check(IIZ_Result result) {
+            scope.completeAll();
+            result.r2 = runs;
+        }
+    }
+}
