@@ -38,6 +38,8 @@ public final class Main implements Callable<Integer> {
     /** Runs the command and exits: with 0 for success, 2 for a bad flag and 1 for any other failure. */
     public static void main(String[] arguments) {
         System.setProperty("java.awt.headless", "true");
+        // Or JOML loads sun.misc.Unsafe, which Java 24 and later warn about.
+        System.setProperty("joml.nounsafe", "true");
         Charset charset = Charset.defaultCharset();
         System.exit(execute(
                 new PrintWriter(System.out, false, charset), new PrintWriter(System.err, false, charset), arguments));

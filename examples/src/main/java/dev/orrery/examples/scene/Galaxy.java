@@ -26,8 +26,8 @@ public final class Galaxy implements Scene {
 
     /** Distance from the sun, radius, angle at time zero, and number of moons. */
     private static final double[][] HOME_PLANETS = {
-        {4.2, 0.42, 0.3, 0},
-        {6.4, 0.62, 2.6, 1},
+        {4.2, 0.42, 5.5, 0},
+        {6.4, 0.62, 1.1, 1},
         {9.2, 0.8, 3.55, 2},
         {12.4, 0.6, -0.35, 2},
         {16.5, 1.35, 0.95, 5},

@@ -5,6 +5,7 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.glfw.Callbacks;
 import org.lwjgl.glfw.GLFW;
 import org.lwjgl.opengl.GL;
+import org.lwjgl.system.Configuration;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.system.Platform;
@@ -24,6 +25,10 @@ final class Window implements AutoCloseable {
         boolean needsServer = Platform.get() == Platform.LINUX || Platform.get() == Platform.FREEBSD;
         if (needsServer && isUnset("DISPLAY") && isUnset("WAYLAND_DISPLAY")) {
             throw new NoWindowException("there is no display");
+        }
+        // LWJGL otherwise loads sun.misc.Unsafe, which these versions warn about.
+        if (Runtime.version().feature() >= 25) {
+            Configuration.MEMORY_BACKEND.set("ffm");
         }
         try {
             // A search for Wayland, where there is none, prints an error.
