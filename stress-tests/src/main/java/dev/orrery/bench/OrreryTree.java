@@ -72,8 +72,14 @@ final class OrreryTree implements Contender {
 
     /** Returns a tick that runs nothing but the pass. */
     Runnable pass(int workers, TransformKernel kernel) {
-        EngineLoop loop = loop(workers, builder -> builder.add(new TransformSystem(Phase.PRE_RENDER, kernel)));
-        return () -> tick(loop);
+        TransformSystem pass = new TransformSystem(Phase.PRE_RENDER, kernel);
+        EngineLoop loop = loop(workers, builder -> builder.add(pass));
+        return () -> {
+            tick(loop);
+            if (pass.resolvedCount() == 0) {
+                throw new IllegalStateException("The pass that is being timed had nothing to do.");
+            }
+        };
     }
 
     static void tick(EngineLoop loop) {

@@ -27,7 +27,7 @@ public class TurnsBenchmark {
     }
 
     @Benchmark
-    public void prepared(Turns turns, Preparation preparation) {
+    public void prepared(PreparedTurns turns) {
         turns.current.run().run();
     }
 
@@ -70,10 +70,10 @@ public class TurnsBenchmark {
 
     /** Runs a case's untimed work before each call. */
     @State(Scope.Thread)
-    public static class Preparation {
+    public static class PreparedTurns extends Turns {
         @Setup(Level.Invocation)
-        public void prepare(Turns turns) {
-            turns.current.prepare().run();
+        public void prepare() {
+            current.prepare().run();
         }
     }
 }
