@@ -172,12 +172,15 @@ final class ModelShapes {
             node.restPose(pose, 0);
             Vector3f end = new Vector3f(pose[0], pose[1], pose[2]);
             float width = BONE_WIDTH * end.length();
-            if (width > 0 && staysWithin(i, end, width)) {
+            boolean rigid = width > 0 && staysWithin(i, end, width);
+            if (rigid) {
                 Matrix4x3f placement = new Matrix4x3f()
                         .rotation(new Quaternionf().rotationTo(new Vector3f(0, 0, 1), end))
                         .scale(width, width, end.length() / 2)
                         .translate(0, 0, 1);
                 addBox(parts.get(parent), BONE_COLOUR, placement);
+            }
+            if (rigid || bare) {
                 // The joint's own scale applies to its box, but not to the bone that leads to it.
                 float scale = new Vector3f(pose[7], pose[8], pose[9]).length() / (float) Math.sqrt(3);
                 widths[i] = width / Math.max(1, scale);

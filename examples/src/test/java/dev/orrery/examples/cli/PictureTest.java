@@ -43,6 +43,11 @@ class PictureTest {
     }
 
     @Test
+    void jointsThatSlideApartAreStillLargeEnoughToSee() throws IOException {
+        assertThat(Pictures.coverage(Pictures.of(folder, "run", Outcome.ARM))).isBetween(0.002, 0.02);
+    }
+
+    @Test
     void aSceneWithNoNodesGivesAnEmptyPicture() throws IOException {
         Path file = Files.writeString(folder.resolve("none.gltf"), """
                 {"asset": {"version": "2.0"}, "scenes": [{}]}""");
