@@ -61,9 +61,9 @@ final class ChangeReader {
         }
         for (ComponentState component : components) {
             world.checkRead(component.type);
-            component.changes.fold(component.type, world.storage);
+            component.changes.update(component.type, world.storage);
         }
-        // Every later fold of these components takes a greater number from the clock.
+        // Every later change to these components takes a greater number from the clock.
         until = world.clock.get();
         since = cursor.version();
         selected.clear();
@@ -74,16 +74,13 @@ final class ChangeReader {
             found = new long[Rows.wordsFor(rowsByChunk.length)];
             selected.ensureCapacity(rowsByChunk.length);
         }
-        if (since == Cursor.NEVER) {
-            for (int index = 0; index < limit; index++) {
-                Chunk chunk = world.storage.chunkOrNull(index);
-                if (chunk != null && query.matches(chunk)) {
-                    select(chunk);
-                }
+        for (int index = 0; since == Cursor.NEVER && index < limit; index++) {
+            Chunk chunk = world.storage.chunkOrNull(index);
+            if (chunk != null && query.matches(chunk)) {
+                found[index >> 6] |= 1L << index;
             }
-        } else {
-            selectChanged();
         }
+        selectChanged(since == Cursor.NEVER);
         remaining.set(selected.size());
         if (selected.isEmpty()) {
             world.gate.advance(cursor, until);
@@ -103,9 +100,9 @@ final class ChangeReader {
         }
     }
 
-    private void selectChanged() {
-        int first = found.length;
-        int last = -1;
+    private void selectChanged(boolean anyFound) {
+        int first = anyFound ? 0 : found.length;
+        int last = anyFound ? found.length - 1 : -1;
         for (ComponentState component : components) {
             for (RowChanges changes = component.changes.newest();
                     changes != null && changes.listedAt > since;
@@ -116,6 +113,8 @@ final class ChangeReader {
                     found[word] |= 1L << chunk.index();
                     first = Math.min(first, word);
                     last = Math.max(last, word);
+                } else {
+                    changes.fold();
                 }
             }
         }

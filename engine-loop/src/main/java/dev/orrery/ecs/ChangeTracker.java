@@ -12,7 +12,7 @@ final class ChangeTracker {
 
     private @Nullable RowChanges newest;
     private boolean tracking;
-    /** The version of the last fold. */
+    /** The version of the columns that were taken last. */
     private long version;
 
     ChangeTracker(AtomicLong clock) {
@@ -35,10 +35,10 @@ final class ChangeTracker {
     }
 
     /**
-     * Turns all marks into versions. The caller has read access, so no writer runs. Of several readers the first does
+     * Gives all marked columns a version. The caller has read access, so no writer runs. Of several readers the first does
      * the work, and the others find no marks; so each may read the result after leaving the lock.
      */
-    synchronized void fold(ComponentType<?> type, Storage storage) {
+    synchronized void update(ComponentType<?> type, Storage storage) {
         if (!tracking) {
             tracking = true;
             for (int id = 0; id < storage.chunkLimit(); id++) {
@@ -49,16 +49,16 @@ final class ChangeTracker {
                 }
             }
         }
-        foldMarks();
+        takeMarked();
     }
 
     /** Lets go of a released column. The stack may hold it, and no reader may ever come to empty that. */
     synchronized void forget(RowChanges changes) {
-        foldMarks();
+        takeMarked();
         unlist(changes);
     }
 
-    private void foldMarks() {
+    private void takeMarked() {
         if (marked.get() == null) {
             return;
         }
@@ -67,7 +67,7 @@ final class ChangeTracker {
         while (changes != null) {
             RowChanges next = changes.nextMarked;
             changes.nextMarked = null;
-            changes.fold(version);
+            changes.dequeue(version);
             if (changes.column.size > 0) {
                 listAsNewest(changes);
             }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 final class RowChanges {
     /*
      * Writers set a byte for each row, which needs no atomics, since bytes never share a write. The first mark queues
-     * the column. A reader folds the marks into versions, at a time when no writer runs.
+     * the column. At a time when no writer runs, a reader takes the queue, and then folds each column's marks into
+     * versions on the thread that visits it. A cursor passes a version only once all that is due then has been folded.
      *
      * The rows of the latest fold are a bit mask with one version. Only rows that drop out of that mask get their
      * version written out, so a set of rows that changes in every tick costs no version stores, and a reader that keeps
@@ -45,6 +46,8 @@ final class RowChanges {
     private volatile boolean queued;
 
     private boolean allMarked;
+    private boolean anyMarks;
+    private long dueVersion;
     private byte[] marks = new byte[0];
     private long[] latest = new long[0];
     private long latestVersion;
@@ -68,6 +71,9 @@ final class RowChanges {
 
     void mark(int row) {
         marks[row] = 1;
+        if (!anyMarks) {
+            anyMarks = true;
+        }
         enqueue();
     }
 
@@ -76,6 +82,7 @@ final class RowChanges {
             allMarked = true;
         } else {
             Arrays.fill(marks, row, row + count, (byte) 1);
+            anyMarks = true;
         }
         enqueue();
     }
@@ -86,6 +93,7 @@ final class RowChanges {
                 marks[word << 6 | Long.numberOfTrailingZeros(bits)] = 1;
             }
         }
+        anyMarks = true;
         enqueue();
     }
 
@@ -96,12 +104,20 @@ final class RowChanges {
         }
     }
 
-    /** Gives the marked rows a version. No writer runs. */
-    void fold(long version) {
+    /** Promises the marked rows a version, which {@link #fold} gives them. No writer runs. */
+    void dequeue(long version) {
         QUEUED.set(this, false);
+        dueVersion = version;
+    }
+
+    /** Gives the marked rows their version. No writer runs; of several readers, the first does the work. */
+    synchronized void fold() {
+        if (dueVersion == 0) {
+            return;
+        }
         int size = column.size;
         for (int word = 0; word < Rows.wordsFor(size); word++) {
-            long marked = takeMarks(word);
+            long marked = anyMarks ? takeMarks(word) : 0;
             if (allMarked) {
                 marked = Rows.fullWord(word, size);
             }
@@ -115,7 +131,9 @@ final class RowChanges {
             latest[word] = marked;
         }
         allMarked = false;
-        latestVersion = version;
+        anyMarks = false;
+        latestVersion = dueVersion;
+        dueVersion = 0;
     }
 
     private long takeMarks(int word) {
@@ -133,6 +151,7 @@ final class RowChanges {
 
     /** Sets the bits of the rows that changed after a version. */
     void addRowsAfter(long cursor, long[] rows) {
+        fold();
         if (latestVersion > cursor) {
             for (int word = 0; word < Rows.wordsFor(column.size); word++) {
                 rows[word] |= latest[word];
@@ -151,6 +170,7 @@ final class RowChanges {
         if (allMarked) {
             allMarked = false;
             Arrays.fill(marks, 0, column.size, (byte) 1);
+            anyMarks = true;
         }
     }
 

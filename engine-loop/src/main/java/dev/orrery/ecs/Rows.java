@@ -83,10 +83,6 @@ public final class Rows {
         if (words.length < wordsFor(chunk.capacity())) {
             words = new long[wordsFor(chunk.capacity())];
         }
-        all = cursor == Cursor.NEVER;
-        if (all) {
-            return;
-        }
         Arrays.fill(words, 0);
         for (ComponentState component : components) {
             Column column = chunk.columnOrNull(component.type);
@@ -98,6 +94,6 @@ public final class Rows {
         for (long word : words) {
             count += Long.bitCount(word);
         }
-        all = count == chunk.size();
+        all = cursor == Cursor.NEVER || count == chunk.size();
     }
 }
