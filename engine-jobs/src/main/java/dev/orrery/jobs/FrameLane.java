@@ -12,7 +12,7 @@ final class FrameLane {
      * An idle worker looks about once a microsecond. Looking more often steals the tiny jobs that their scheduling
      * thread was about to run, at the price of moving their data between cores.
      */
-    private static final int WORKER_PAUSES = 48;
+    private static final int WORKER_PAUSES = Integer.getInteger("k.pauses", 48);
     /** A thread looks at the shared queue first this often, so that jobs that keep scheduling jobs cannot starve it. */
     private static final int FAIRNESS_MASK = 63;
 

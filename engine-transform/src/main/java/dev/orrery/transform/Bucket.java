@@ -1,9 +1,11 @@
 package dev.orrery.transform;
 
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.jobs.JobOptions;
 import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The chunks of one level. None of their rows depends on another, so they can be computed in any order. */
@@ -20,11 +22,19 @@ final class Bucket {
 
     final int level;
     final ArrayList<Tile> tiles = new ArrayList<>(1);
-    /** The tiles that have been marked in this pass. */
-    final ArrayList<Tile> marked = new ArrayList<>(1);
+    /** The rows that have been computed in this pass, and above them the number of tiles computed in full. */
+    final AtomicLong totals = new AtomicLong();
+
+    /** Whether any tile holds entities that computed ones depend on. */
+    boolean referenced;
 
     Reach reach = Reach.PUSHED;
-    long pass;
+    volatile long pass;
+
+    /** The tiles that have been marked in this pass, in no fixed order. */
+    private Tile[] marked = new Tile[1];
+
+    private final AtomicInteger markedCount = new AtomicInteger();
 
     private @Nullable JobOptions options;
 
@@ -32,9 +42,40 @@ final class Bucket {
         this.level = level;
     }
 
-    /** Returns the tiles to visit. */
-    List<Tile> work() {
-        return reach == Reach.PUSHED ? marked : tiles;
+    void clear() {
+        tiles.clear();
+        Arrays.fill(marked, null);
+        referenced = false;
+    }
+
+    void add(Tile tile) {
+        tiles.add(tile);
+        referenced |= tile.referenced;
+        if (marked.length < tiles.size()) {
+            marked = new Tile[2 * tiles.size()];
+        }
+    }
+
+    /** Forgets the previous pass. The write of {@link #pass} publishes that to the threads that then mark tiles. */
+    void begin(long current) {
+        reach = Reach.PUSHED;
+        markedCount.setPlain(0);
+        totals.setPlain(0);
+        pass = current;
+    }
+
+    /** Any thread, once for each tile in a pass. */
+    void mark(Tile tile) {
+        marked[markedCount.getAndIncrement()] = tile;
+    }
+
+    /** Returns the number of tiles to visit. */
+    int workCount() {
+        return reach == Reach.PUSHED ? markedCount.get() : tiles.size();
+    }
+
+    Tile work(int index) {
+        return reach == Reach.PUSHED ? marked[index] : tiles.get(index);
     }
 
     /** Returns about the number of rows, without visiting every chunk. */
@@ -47,7 +88,7 @@ final class Bucket {
             // A full chunk takes some microseconds, against tens of nanoseconds to claim it, so batches can be small.
             options = JobOptions.named(category + " depth " + level)
                     .withCategory(category)
-                    .withBatchSize(2);
+                    .withBatchSize(Integer.getInteger("k.batch", 2));
         }
         return options;
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one world's propagation for one system, on one {@link Jobs}. It keeps no state of a pass. */
 final class PassJobs {
     /** A bucket of fewer chunks than this is computed before a helper could have started on it. */
-    private static final int FEWEST_PARALLEL_TILES = 4;
+    private static final int FEWEST_PARALLEL_TILES = Integer.getInteger("k.tiles", 4);
 
     final PassSystem system;
     final Jobs jobs;
@@ -31,8 +31,9 @@ final class PassJobs {
     /** Runs a pass to its end, with large buckets as blocking loops if there are jobs to run them on. */
     static void run(PassSystem system, Propagation propagation, @Nullable PassJobs helpers) {
         propagation.begin(system.arithmetic);
+        propagation.takeChanges();
         for (Bucket bucket = propagation.advance(); bucket != null; bucket = propagation.advance()) {
-            int count = bucket.work().size();
+            int count = bucket.workCount();
             if (helpers != null && count >= FEWEST_PARALLEL_TILES) {
                 helpers.jobs.parallelFor(bucket.options(propagation.category), count, helpers.tiles);
             } else {
@@ -56,13 +57,13 @@ final class PassJobs {
             return JobHandle.DONE;
         }
         propagation.begin(system.arithmetic);
-        return carryOn();
+        return jobs.scheduleContinuing(propagation.options, next, propagation.takeChanges(jobs));
     }
 
     /** Computes small buckets inline. At a large one, it continues with that bucket's job and then with itself. */
     private JobHandle carryOn() {
         for (Bucket bucket = propagation.advance(); bucket != null; bucket = propagation.advance()) {
-            int count = bucket.work().size();
+            int count = bucket.workCount();
             if (count >= FEWEST_PARALLEL_TILES) {
                 JobHandle level =
                         jobs.scheduleParallel(bucket.options(propagation.category), count, tiles, JobHandle.DONE);

@@ -1,5 +1,6 @@
 package dev.orrery.transform;
 
+import dev.orrery.jobs.JobHandle;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Entity;
@@ -9,7 +10,6 @@ import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.Jobs;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Propagation {
     /** Pushing to one child costs a few cache misses, which is about what sweeping this many rows does. */
-    private static final int ROWS_PER_PUSH = 64;
+    private static final int ROWS_PER_PUSH = Integer.getInteger("k.push", 64);
+    /** Taking one chunk's changes costs some hundreds of nanoseconds, so this many make a batch worth claiming. */
+    private static final int CHUNKS_PER_SEED_BATCH = 32;
 
     final String category;
     final JobOptions options;
@@ -33,7 +35,7 @@ final class Propagation {
     private final TileWork work;
     private final Query[] sources;
     private final ChunkVisitor seeder = this::seed;
-    private final long[] seedRows = new long[Tile.WORDS];
+    private final JobOptions seedOptions;
     private final PriorityQueue<Bucket> waiting = new PriorityQueue<>(Comparator.comparingInt(bucket -> bucket.level));
 
     private final @Nullable PassJobs[] recentJobs = new PassJobs[8];
@@ -52,6 +54,7 @@ final class Propagation {
         this.render = render;
         category = render ? "interpolation" : "transform";
         options = JobOptions.named(category).withCategory(category);
+        seedOptions = JobOptions.named(category + " changes").withCategory(category).withBatchSize(CHUNKS_PER_SEED_BATCH);
         tiles = new Tiles(world, render);
         work = new TileWork(world, references, tiles, render);
         sources = render
@@ -88,6 +91,7 @@ final class Propagation {
         return !underWay && !sources[0].mayHaveChanges() && !sources[1].mayHaveChanges();
     }
 
+    /** Starts a pass. Follow it with one form of {@code takeChanges}. */
     void begin(Kernel chosen) {
         boolean cutShort = underWay;
         underWay = true;
@@ -98,22 +102,40 @@ final class Propagation {
         waiting.clear();
         work.failure.set(null);
         tiles.refresh();
-        for (Query source : sources) {
-            source.forEach(seeder);
-        }
         for (int level = 0; cutShort && level < tiles.levelCount(); level++) {
             tiles.bucket(level).tiles.forEach(tile -> enter(tile).markAll());
         }
     }
 
+    void takeChanges() {
+        for (Query source : sources) {
+            source.forEach(seeder);
+        }
+    }
+
+    /** The second source is mostly empty, and follows the first since both may mark one tile. */
+    JobHandle takeChanges(Jobs jobs) {
+        JobHandle taken = JobHandle.DONE;
+        for (Query source : sources) {
+            if (source.mayHaveChanges()) {
+                taken = source.schedule(jobs, seedOptions, seeder, taken);
+            }
+        }
+        return taken;
+    }
+
+    /** Any thread, for a chunk of its own. */
     private void seed(Chunk chunk, Rows rows) {
-        Tile tile = enter(tiles.of(chunk));
-        if (rows.count() == chunk.size()) {
+        Tile tile = tiles.of(chunk);
+        boolean clean = tile.pass != pass;
+        enter(tile);
+        if (clean) {
+            rows.copyTo(tile.dirty);
+        } else if (rows.count() == chunk.size()) {
             tile.markAll();
         } else {
-            rows.copyTo(seedRows);
-            for (int word = 0; word < Tile.WORDS; word++) {
-                tile.dirty[word] |= seedRows[word];
+            for (int row = rows.first(); row >= 0; row = rows.next(row)) {
+                tile.dirty[row >> 6] |= 1L << row;
             }
         }
     }
@@ -128,12 +150,16 @@ final class Propagation {
         return current;
     }
 
-    /** Computes a range of the current bucket's {@link Bucket#work()}. */
+    /** Computes a range of the current bucket's {@link Bucket#work}. */
     void compute(int from, int to) {
-        List<Tile> list = Objects.requireNonNull(current).work();
+        Bucket bucket = Objects.requireNonNull(current);
+        long totals = 0;
         for (int i = from; i < to; i++) {
-            work.compute(list.get(i), kernel, pass);
+            Tile tile = bucket.work(i);
+            int count = work.compute(tile, kernel, pass);
+            totals += count + (count == tile.chunk.size() ? 1L << 32 : 0);
         }
+        bucket.totals.addAndGet(totals);
     }
 
     int computedCount() {
@@ -150,15 +176,11 @@ final class Propagation {
     }
 
     private void spread(Bucket bucket) {
-        List<Tile> list = bucket.work();
-        int count = 0;
-        int fullTiles = 0;
-        for (int i = 0; i < list.size(); i++) {
-            Tile tile = list.get(i);
-            count += tile.count;
-            fullTiles += tile.count == tile.chunk.size() ? 1 : 0;
-            if (tile.referenced) {
-                pushToComputed(tile);
+        int count = (int) bucket.totals.get();
+        int fullTiles = (int) (bucket.totals.get() >>> 32);
+        for (int i = 0; bucket.referenced && i < bucket.workCount(); i++) {
+            if (bucket.work(i).referenced) {
+                pushToComputed(bucket.work(i));
             }
         }
         computed += count;
@@ -169,16 +191,16 @@ final class Propagation {
         // The render pass has tiles for only some of a level's chunks, so full tiles prove nothing there.
         if (!render && fullTiles == bucket.tiles.size()) {
             enter(below).reach = Bucket.Reach.ALL;
-        } else if (!pushToChildren(list, below.rows() / ROWS_PER_PUSH - count)) {
+        } else if (!pushToChildren(bucket, below.rows() / ROWS_PER_PUSH - count)) {
             enter(below).reach = Bucket.Reach.SWEEP;
         }
     }
 
     /** Returns false if there are more children than the budget, in which case a sweep finds the rest. */
-    private boolean pushToChildren(List<Tile> parents, long budget) {
+    private boolean pushToChildren(Bucket parents, long budget) {
         long left = budget;
-        for (int i = 0; i < parents.size() && left >= 0; i++) {
-            Tile tile = parents.get(i);
+        for (int i = 0; i < parents.workCount() && left >= 0; i++) {
+            Tile tile = parents.work(i);
             for (int row = tile.nextDirty(0); row < tile.chunk.size(); row = tile.nextDirty(row + 1)) {
                 int parent = Entity.index(tile.chunk.entity(row));
                 left -= links.childCount(parent);
@@ -210,17 +232,19 @@ final class Propagation {
 
     private Tile enter(Tile tile) {
         if (tile.enter(pass)) {
-            enter(tile.bucket).marked.add(tile);
+            enter(tile.bucket).mark(tile);
         }
         return tile;
     }
 
     private Bucket enter(Bucket bucket) {
         if (bucket.pass != pass) {
-            bucket.pass = pass;
-            bucket.reach = Bucket.Reach.PUSHED;
-            bucket.marked.clear();
-            waiting.add(bucket);
+            synchronized (waiting) {
+                if (bucket.pass != pass) {
+                    waiting.add(bucket);
+                    bucket.begin(pass);
+                }
+            }
         }
         return bucket;
     }

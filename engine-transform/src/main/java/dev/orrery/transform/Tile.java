@@ -21,8 +21,6 @@ final class Tile {
     final long[] dirty = new long[WORDS];
 
     long pass;
-    /** The number of rows that were computed. */
-    int count;
 
     Tile(Chunk chunk, Bucket bucket, LocalTransform poses, WorldTransform out) {
         this.chunk = chunk;

@@ -30,7 +30,8 @@ final class TileWork {
         this.render = render;
     }
 
-    void compute(Tile tile, Kernel kernel, long pass) {
+    /** Returns the number of rows that it computed. */
+    int compute(Tile tile, Kernel kernel, long pass) {
         tile.enter(pass);
         int size = tile.chunk.size();
         Evaluator evaluator = tile.evaluator;
@@ -40,12 +41,12 @@ final class TileWork {
         } else if (evaluator == null && tile.bucket.reach == Bucket.Reach.SWEEP && tile.countDirty() < size) {
             sweep(tile, pass);
         }
-        tile.count = tile.countDirty();
-        if (tile.count == 0) {
-            return;
+        int count = tile.countDirty();
+        if (count == 0) {
+            return 0;
         }
         WorldTransform out = tile.chunk.write(render ? Types.RENDER : Types.WORLD);
-        if (tile.count == size) {
+        if (count == size) {
             out.touch(0, size);
         } else {
             out.touch(tile.dirty);
@@ -63,6 +64,7 @@ final class TileWork {
                 evaluate(tile, evaluator, from);
             }
         }
+        return count;
     }
 
     private void sweep(Tile tile, long pass) {

@@ -43,8 +43,7 @@ final class Tiles {
         byChunk = spare.length < previous.length ? new Tile[previous.length] : spare;
         Arrays.fill(matrices, null);
         for (int level = 0; level < buckets.size(); level++) {
-            buckets.get(level).tiles.clear();
-            buckets.get(level).marked.clear();
+            buckets.get(level).clear();
         }
         levels = 0;
         transforms.forEach(lister);
@@ -85,8 +84,7 @@ final class Tiles {
             tile = new Tile(chunk, buckets.get(level), poses, matrices[index]);
         }
         byChunk[index] = tile;
-        tile.bucket.tiles.add(tile);
-        tile.bucket.marked.ensureCapacity(tile.bucket.tiles.size());
+        tile.bucket.add(tile);
     }
 
     Tile of(Chunk chunk) {
