@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The work of {@link BoundsSystem}: one step over the chunks with changed rows. */
 final class BoundsWork extends Work {
-    private static final JobOptions CHUNKS = named("bounds chunks");
+    private static final JobOptions CHUNKS = named("bounds chunks").withBatchSize(2);
 
     private final World world;
     private final HiddenSubtrees hidden;

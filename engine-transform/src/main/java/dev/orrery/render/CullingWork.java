@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The work of {@link CullingSystem}: one step over every pair of a chunk and a camera that is out of date. */
 final class CullingWork extends Work {
-    private static final JobOptions CHUNKS = named("culling chunks");
+    private static final JobOptions CHUNKS = named("culling chunks").withBatchSize(4);
 
     /** Fewer chunks than this are tested before a helper could have started on them. */
     private static final int FEWEST_PARALLEL_CHUNKS = 8;

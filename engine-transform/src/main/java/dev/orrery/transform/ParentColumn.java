@@ -21,9 +21,13 @@ final class ParentColumn extends Column {
         verifiedAt = -1;
     }
 
+    boolean isVerified(World world) {
+        return verifiedAt == world.rowVersion();
+    }
+
     /** Corrects the locations of a range of rows. Only the thread that computes this chunk calls it. */
     void verify(World world, WorldTransform[] matrices, int from, int to) {
-        if (verifiedAt == world.rowVersion()) {
+        if (isVerified(world)) {
             return;
         }
         for (int row = from; row < to; row++) {

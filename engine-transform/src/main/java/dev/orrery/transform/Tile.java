@@ -21,6 +21,8 @@ final class Tile {
     final long[] dirty = new long[WORDS];
 
     long pass;
+    /** Never read. Storing it keeps the compiler from dropping the reads that fetch ahead. */
+    float fetched;
 
     Tile(Chunk chunk, Bucket bucket, LocalTransform poses, WorldTransform out) {
         this.chunk = chunk;

@@ -13,6 +13,9 @@ final class TileWork {
      * and matrices of lower levels, whose jobs have ended. So no two threads touch the same memory with a write.
      */
 
+    /** With fewer than one row in this many dirty, the processor no longer sees a stream that it could fetch ahead. */
+    private static final int SPARSE_SHARE = Integer.getInteger("k.sparse", 8);
+
     private static final long[] NONE_DIRTY = new long[Tile.WORDS];
 
     /** The first exception from a transform function in this pass. */
@@ -51,6 +54,9 @@ final class TileWork {
         } else {
             out.touch(tile.dirty);
         }
+        if (evaluator == null && count > 1 && count * SPARSE_SHARE < size) {
+            fetch(tile);
+        }
         for (int from = tile.nextDirty(0), to; from < size; from = tile.nextDirty(to)) {
             to = evaluator == null ? tile.nextClean(from) : from + 1;
             // A row with no parent is on level zero, unless it is computed.
@@ -65,6 +71,34 @@ final class TileWork {
             }
         }
         return count;
+    }
+
+    /**
+     * Reads the cache lines that scattered rows will need. The kernel is too long for the processor to overlap the
+     * misses of several rows; these short loops overlap them all.
+     */
+    private void fetch(Tile tile) {
+        float[] poses = tile.poses.values;
+        float[] out = tile.out.values;
+        ParentColumn parents = tile.parents;
+        float sum = 0;
+        for (int word = 0; word < Tile.WORDS; word++) {
+            for (long bits = tile.dirty[word]; bits != 0; bits &= bits - 1) {
+                int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+                sum += poses[row * LocalTransform.FLOATS] + poses[(row + 1) * LocalTransform.FLOATS - 1]
+                        + out[row * WorldTransform.FLOATS] + out[(row + 1) * WorldTransform.FLOATS]
+                        + (float) (parents.indices[row] + parents.chunks[row] + parents.rows[row]);
+            }
+        }
+        for (int word = 0; word < Tile.WORDS && tile.bucket.level > 0 && parents.isVerified(world); word++) {
+            for (long bits = tile.dirty[word]; bits != 0; bits &= bits - 1) {
+                int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+                float[] above = tiles.matrices[parents.chunks[row]].values;
+                int at = parents.rows[row] * WorldTransform.FLOATS;
+                sum += above[at] + above[at + WorldTransform.FLOATS];
+            }
+        }
+        tile.fetched = sum;
     }
 
     private void sweep(Tile tile, long pass) {
