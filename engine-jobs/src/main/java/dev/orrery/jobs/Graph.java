@@ -83,7 +83,11 @@ final class Graph {
     void link(Runner runner, Node node, @Nullable Node a, @Nullable Node b) {
         Node first = unfinished(node, a);
         Node second = b == a ? null : unfinished(node, b);
-        if (first == null && second == null) {
+        if (first == null && second == null && node.kind <= Node.CONTINUING && node.failure() == null) {
+            // Nobody has the handle yet, so no cancellation can race with this.
+            node.setStateRelease(Node.inLane(Node.READY, node.options.lane));
+            enqueue(runner, node, node.options.lane);
+        } else if (first == null && second == null) {
             release(runner, node);
         } else {
             // The count is whole before the first edge exists, so the node cannot become ready between the two.

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 sealed class Node implements JobHandle permits ParallelNode {
     /*
      * A node waits for at most two others, and carries the links of both edges itself, so an edge allocates nothing.
-     * `dependents` heads a stack of the nodes that wait for this one; swapping in FINAL closes the stack and is the
+     * `dependents` heads a stack of the nodes that wait for this one; swapping in the node itself closes the stack and is the
      * moment at which the handle becomes final.
      *
      * A queue entry is only a hint. The right to run a node comes from a CAS on `state`, which names the lane, so an
@@ -47,10 +47,9 @@ sealed class Node implements JobHandle permits ParallelNode {
     static final int PHASE_MASK = 7;
     static final int LANE_SHIFT = 3;
 
-    private static final Object FINAL = new Object();
     static final VarHandle STATE = Fields.find(MethodHandles.lookup(), "state", int.class);
     private static final VarHandle PENDING = Fields.find(MethodHandles.lookup(), "pending", int.class);
-    private static final VarHandle DEPENDENTS = Fields.find(MethodHandles.lookup(), "dependents", Object.class);
+    private static final VarHandle DEPENDENTS = Fields.find(MethodHandles.lookup(), "dependents", Node.class);
     private static final VarHandle FAILURE = Fields.find(MethodHandles.lookup(), "failure", Failure.class);
     private static final VarHandle AWAITED = Fields.find(MethodHandles.lookup(), "awaited", boolean.class);
 
@@ -85,10 +84,9 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     private volatile int state;
 
-    @SuppressWarnings("UnusedVariable") // Used through PENDING.
     private volatile int pending;
 
-    private volatile @Nullable Object dependents;
+    private volatile @Nullable Node dependents;
     private volatile @Nullable Failure failure;
     private volatile boolean awaited;
 
@@ -107,7 +105,7 @@ sealed class Node implements JobHandle permits ParallelNode {
         this.position = position;
         this.groupId = groupId;
         searchMark = 0;
-        DEPENDENTS.set(this, (Object) null);
+        DEPENDENTS.set(this, (Node) null);
         FAILURE.set(this, (Failure) null);
         AWAITED.set(this, false);
         STATE.setRelease(this, WAITING);
@@ -148,23 +146,24 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     /** Returns true to the last arrival, which then sees what all the others wrote before theirs. */
     final boolean arrive() {
-        return (int) PENDING.getAndAdd(this, -1) == 1;
+        // Only a holder of an arrival changes the count, so whoever holds the only one needs no atomic update.
+        return pending == 1 || (int) PENDING.getAndAdd(this, -1) == 1;
     }
 
     /** Adds an edge to a node that names this one as its first or second. Returns false if this one is final. */
     final boolean addDependent(Node dependent, boolean asFirst) {
         while (true) {
-            Object head = dependents;
-            Node next = head == FINAL ? null : (Node) head;
+            Node head = dependents;
+            Node next = head == this ? null : head;
             if (asFirst) {
                 dependent.nextOfFirst = next;
             } else {
                 dependent.nextOfSecond = next;
             }
-            if (head == FINAL) {
+            if (head == this) {
                 return false;
             }
-            if (DEPENDENTS.compareAndSet(this, head, (Object) dependent)) {
+            if (DEPENDENTS.compareAndSet(this, head, dependent)) {
                 return true;
             }
         }
@@ -172,7 +171,7 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     /** Makes the handle final, which publishes the job's writes, and returns the top of the stack of dependents. */
     final @Nullable Node becomeFinal() {
-        return (Node) (Object) DEPENDENTS.getAndSet(this, FINAL);
+        return (Node) DEPENDENTS.getAndSet(this, this);
     }
 
     /** Removes the edge from a final dependency, and returns the next dependent in that one's stack. */
@@ -192,7 +191,8 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     /** Starts a walk over the dependents. It may end early if this node finishes meanwhile. */
     final @Nullable Node firstDependent() {
-        return dependents instanceof Node node ? node : null;
+        Node head = dependents;
+        return head == this ? null : head;
     }
 
     final @Nullable Node dependentAfter(Node dependent) {
@@ -209,7 +209,7 @@ sealed class Node implements JobHandle permits ParallelNode {
     }
 
     final boolean isFinal() {
-        return dependents == FINAL;
+        return dependents == this;
     }
 
     final @Nullable Failure failure() {
