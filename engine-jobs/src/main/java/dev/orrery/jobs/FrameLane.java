@@ -8,11 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** The workers, their deques, and the queue into which all other threads put frame jobs. */
 final class FrameLane {
     private static final int DEQUE_CAPACITY = 256;
-    /**
-     * An idle worker looks about once a microsecond. Looking more often steals the tiny jobs that their scheduling
-     * thread was about to run, at the price of moving their data between cores.
-     */
-    private static final int WORKER_PAUSES = Integer.getInteger("k.pauses", 48);
     /** A thread looks at the shared queue first this often, so that jobs that keep scheduling jobs cannot starve it. */
     private static final int FAIRNESS_MASK = 63;
 
@@ -112,11 +107,15 @@ final class FrameLane {
         Runner runner = graph.enter();
         runner.deque = deque;
         runner.victim = deques.indexOf(deque) + 1;
+        Patience patience = new Patience(graph.settings.spinNanos() > 0);
         while (!graph.shutdown.isStopped()) {
             if (runOne(runner)) {
+                patience.ranOne();
                 // An interrupt that one job leaves behind is not meant for the next.
                 boolean unused = Thread.interrupted();
-            } else if (!runner.spin(graph.settings.spinNanos(), WORKER_PAUSES)) {
+                            continue;
+            }
+            if (!runner.spin(graph.settings.spinNanos(), patience.nextGap())) {
                 deque.forgetStolen();
                 sleepers.register(runner);
                 if (!hasWork()) {
@@ -124,6 +123,7 @@ final class FrameLane {
                 }
                 sleepers.remove(runner);
             }
+            patience.looksAgain();
         }
         graph.leave(runner);
     }

@@ -89,8 +89,8 @@ final class Runner {
         entries = frame.outerEntries;
     }
 
-    /** Pauses for a moment, or returns false once the thread has spun for long enough and should park. */
-    boolean spin(long limitNanos, int pauses) {
+    /** Pauses for at least a gap, or returns false once the thread has spun for long enough and should park. */
+    boolean spin(long limitNanos, long gapNanos) {
         if (limitNanos == 0) {
             return false;
         }
@@ -102,9 +102,9 @@ final class Runner {
             spinning = false;
             return false;
         }
-        for (int i = 0; i < pauses; i++) {
+        do {
             Thread.onSpinWait();
-        }
+        } while (gapNanos > 0 && System.nanoTime() - now < gapNanos);
         return true;
     }
 

@@ -44,7 +44,7 @@ final class Waiting {
                 graph.frameLane.handOn(runner);
                 graph.execution.run(runner, node, Lane.MAIN, false);
                 runner.resetSpin();
-            } else if (!graph.frameLane.runOne(runner) && !runner.spin(graph.settings.spinNanos(), 1)) {
+            } else if (!graph.frameLane.runOne(runner) && !runner.spin(graph.settings.spinNanos(), 0)) {
                 park(runner, target, main);
             }
         }
@@ -82,7 +82,7 @@ final class Waiting {
     void awaitWithoutHelping(Runner runner, Node target) {
         boolean ofOuterWait = runner.swapInterrupt(false);
         while (!target.isFinal()) {
-            if (!runner.spin(graph.settings.spinNanos(), 1)) {
+            if (!runner.spin(graph.settings.spinNanos(), 0)) {
                 watch(runner, target);
                 if (!target.isFinal()) {
                     runner.park();

@@ -1,0 +1,46 @@
+package dev.orrery.jobs;
+
+/** How long an idle worker waits between looks for work. Each belongs to one worker. */
+final class Patience {
+    /*
+     * Taking a tiny job from a thread that was about to run it only moves the job's data between cores, and slows both
+     * down. So after a spell of work that did not pay for that, a worker looks half as often, and after one that did it
+     * is eager again. Work that is already there when it finishes a job is always taken at once.
+     */
+
+    private static final long SHORTEST_GAP = 1_000;
+    /** About the time that a parked worker takes to wake, so patience delays a job no more than parking would. */
+    private static final long LONGEST_GAP = Integer.getInteger("k.gap", 32_000);
+
+    // A spell pays if it lasts this long in all, and this long for each job: about the cache misses of taking one.
+    private static final long PAYING_SPELL = 10_000;
+    private static final long PAYING_JOB = 1_000;
+
+    private final boolean spins;
+    private long gap = SHORTEST_GAP;
+    private long spellStart;
+    private long jobs;
+
+    /** A worker that never spins has no use for the clock. */
+    Patience(boolean spins) {
+        this.spins = spins;
+    }
+
+    void looksAgain() {
+        spellStart = spins ? System.nanoTime() : 0;
+    }
+
+    void ranOne() {
+        jobs++;
+    }
+
+    /** Call on finding no work. */
+    long nextGap() {
+        if (spins && jobs > 0) {
+            boolean paid = System.nanoTime() - spellStart >= Math.max(PAYING_SPELL, jobs * PAYING_JOB);
+            gap = paid ? SHORTEST_GAP : Math.min(2 * gap, LONGEST_GAP);
+            jobs = 0;
+        }
+        return gap;
+    }
+}
