@@ -16,6 +16,12 @@ final class TileWork {
     /** With fewer than one row in this many dirty, the processor no longer sees a stream that it could fetch ahead. */
     private static final int SPARSE_SHARE = Integer.getInteger("k.sparse", 8);
 
+    /**
+     * Vectors gain nothing on shorter runs. And a small scene would take minutes to get the vector kernel compiled, until
+     * when it is a hundred times slower than the scalar one and makes garbage.
+     */
+    private static final int SHORTEST_VECTOR_RUN = Integer.getInteger("k.run", 32);
+
     private static final long[] NONE_DIRTY = new long[Tile.WORDS];
 
     /** The first exception from a transform function in this pass. */
@@ -64,7 +70,7 @@ final class TileWork {
                 ScalarKernel.roots(tile.poses.values, out.values, from, to);
             } else {
                 tile.parents.verify(world, tiles.matrices, from, to);
-                kernel.children(tile.poses.values, tile.parents, tiles.matrices, out.values, from, to);
+                (to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel).children(tile.poses.values, tile.parents, tiles.matrices, out.values, from, to);
             }
             if (evaluator != null) {
                 evaluate(tile, evaluator, from);
