@@ -9,9 +9,8 @@ import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.Jobs;
-import java.util.Comparator;
+import java.util.BitSet;
 import java.util.Objects;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,8 @@ final class Propagation {
     private final Query[] sources;
     private final ChunkVisitor seeder = this::seed;
     private final JobOptions seedOptions;
-    private final PriorityQueue<Bucket> waiting = new PriorityQueue<>(Comparator.comparingInt(bucket -> bucket.level));
+    /** The levels that have been entered in this pass. */
+    private final BitSet waiting = new BitSet();
 
     private final @Nullable PassJobs[] recentJobs = new PassJobs[8];
 
@@ -146,7 +146,8 @@ final class Propagation {
         if (current != null) {
             spread(current);
         }
-        current = waiting.poll();
+        int level = waiting.nextSetBit(current == null ? 0 : current.level + 1);
+        current = level < 0 ? null : tiles.bucket(level);
         return current;
     }
 
@@ -241,7 +242,7 @@ final class Propagation {
         if (bucket.pass != pass) {
             synchronized (waiting) {
                 if (bucket.pass != pass) {
-                    waiting.add(bucket);
+                    waiting.set(bucket.level);
                     bucket.begin(pass);
                 }
             }
