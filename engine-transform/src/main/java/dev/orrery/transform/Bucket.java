@@ -88,7 +88,7 @@ final class Bucket {
             // A full chunk takes some microseconds, against tens of nanoseconds to claim it, so batches can be small.
             options = JobOptions.named(category + " depth " + level)
                     .withCategory(category)
-                    .withBatchSize(Integer.getInteger("k.batch", 2));
+                    .withBatchSize(Integer.getInteger("k.batch", 1));
         }
         return options;
     }

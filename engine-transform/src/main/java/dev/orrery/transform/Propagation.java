@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Propagation {
     /** Pushing to one child costs a few cache misses, which is about what sweeping this many rows does. */
-    private static final int ROWS_PER_PUSH = Integer.getInteger("k.push", 64);
+    private static final int ROWS_PER_PUSH = Integer.getInteger("k.push", 16);
     /** Taking one chunk's changes costs some hundreds of nanoseconds, so this many make a batch worth claiming. */
     private static final int CHUNKS_PER_SEED_BATCH = 32;
 

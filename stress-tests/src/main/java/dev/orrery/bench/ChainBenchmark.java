@@ -20,7 +20,6 @@ import org.openjdk.jmh.annotations.TearDown;
 @BenchmarkMode(Mode.SingleShotTime)
 @State(Scope.Thread)
 public class ChainBenchmark {
-    private static final int WARM_UP_TICKS = 100;
     private static final int TICKS = 4;
 
     @Param("crowd")
@@ -54,14 +53,21 @@ public class ChainBenchmark {
 
     @Setup(Level.Trial)
     public void build() {
-        full = new FullScene(Scene.named(scene), 1, TransformKernel.preferred());
+        // Code that runs once in a tick is compiled only after thousands of them, which a smaller scene gets through.
+        warmUp(Scene.named(scene, 12_000), 2400);
+        full.close();
+        warmUp(Scene.named(scene), 48);
+    }
+
+    private void warmUp(Scene shape, int ticks) {
+        full = new FullScene(shape, 1, TransformKernel.preferred());
         worker = Arrays.stream(threads.dumpAllThreads(false, false))
                 .filter(thread -> thread.getThreadName().equals("orrery-worker-1"))
                 .findFirst()
                 .orElseThrow()
                 .getThreadId();
         // Every path is warmed, so that switching the trace on later does not send compiled code back.
-        for (int i = 0; i < WARM_UP_TICKS / (TICKS + 2); i++) {
+        for (int i = 0; i < ticks / (TICKS + 2); i++) {
             measure(new Findings());
         }
     }

@@ -20,7 +20,7 @@ final class TransformComparisons {
     static final List<String> PASS_SCENES = List.of("flat", "crowd", "tree");
 
     /** A JMH turn is short, so the code is compiled before the first. */
-    private static final long WARM_UP_NANOS = 1_000_000_000;
+    private static final long WARM_UP_NANOS = 1_500_000_000;
 
     private TransformComparisons() {}
 
