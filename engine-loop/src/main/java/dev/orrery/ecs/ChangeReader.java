@@ -1,10 +1,8 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Cursor;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +19,10 @@ final class ChangeReader {
     /** The chunks of this run that are still to be visited. A run that fails never gets to zero. */
     private final AtomicInteger remaining = new AtomicInteger();
 
-    private final ArrayList<Rows> selected = new ArrayList<>();
+    /** For each component, whether this run folds a chunk's marks only when it comes to the chunk. */
+    private final boolean[] foldsOnVisit;
+
+    private int[] selected = new int[0];
     private @Nullable Rows[] rowsByChunk = new Rows[0];
     /** A bit for each chunk index, which puts the changed chunks in storage order. All zero between runs. */
     private long[] found = new long[0];
@@ -42,6 +43,7 @@ final class ChangeReader {
             }
         }
         components = states.toArray(new ComponentState[0]);
+        foldsOnVisit = new boolean[components.length];
     }
 
     boolean mayHaveChanges() {
@@ -59,33 +61,32 @@ final class ChangeReader {
             throw new IllegalStateException("A query with a changed() filter was started during its own run."
                     + " Order the two runs, or build a query for each.");
         }
-        for (ComponentState component : components) {
-            world.checkRead(component.type);
-            component.changes.update(component.type, world.storage);
+        for (int i = 0; i < components.length; i++) {
+            // A visitor that may write could mark a chunk while another thread folds it, so then all is folded first.
+            foldsOnVisit[i] = !world.gate.checkRead(components[i].type);
+            components[i].changes.update(components[i].type, world.storage);
         }
         // Every later change to these components takes a greater number from the clock.
         until = world.clock.get();
         since = cursor.version();
-        selected.clear();
         forgetReleasedChunks();
         int limit = world.storage.chunkLimit();
         if (rowsByChunk.length < limit) {
             rowsByChunk = Arrays.copyOf(rowsByChunk, limit + limit / 2);
             found = new long[Rows.wordsFor(rowsByChunk.length)];
-            selected.ensureCapacity(rowsByChunk.length);
+            selected = new int[rowsByChunk.length];
         }
-        for (int index = 0; since == Cursor.NEVER && index < limit; index++) {
-            Chunk chunk = world.storage.chunkOrNull(index);
-            if (chunk != null && query.matches(chunk)) {
-                found[index >> 6] |= 1L << index;
+        int count = select(limit);
+        for (int i = 0; i < components.length; i++) {
+            for (int at = 0; !foldsOnVisit[i] && at < count; at++) {
+                fold(world.storage.chunkOrNull(selected[at]), components[i]);
             }
         }
-        selectChanged(since == Cursor.NEVER);
-        remaining.set(selected.size());
-        if (selected.isEmpty()) {
+        remaining.set(count);
+        if (count == 0) {
             world.gate.advance(cursor, until);
         }
-        return selected.size();
+        return count;
     }
 
     private void forgetReleasedChunks() {
@@ -100,44 +101,46 @@ final class ChangeReader {
         }
     }
 
-    private void selectChanged(boolean anyFound) {
-        int first = anyFound ? 0 : found.length;
-        int last = anyFound ? found.length - 1 : -1;
+    /** Lists the chunks that may have changed, whether or not they match, and returns their number. */
+    private int select(int limit) {
         for (ComponentState component : components) {
-            for (RowChanges changes = component.changes.newest();
-                    changes != null && changes.listedAt > since;
-                    changes = changes.older) {
-                Chunk chunk = changes.column.chunk;
-                if (query.matches(chunk)) {
-                    int word = chunk.index() >> 6;
-                    found[word] |= 1L << chunk.index();
-                    first = Math.min(first, word);
-                    last = Math.max(last, word);
-                } else {
-                    changes.fold();
-                }
-            }
+            component.changes.addChunksAfter(since, found);
         }
-        for (int word = first; word <= last; word++) {
-            for (long bits = found[word]; bits != 0; bits &= bits - 1) {
-                select(Objects.requireNonNull(world.storage.chunkOrNull(word << 6 | Long.numberOfTrailingZeros(bits))));
+        int count = 0;
+        for (int word = 0; word < found.length; word++) {
+            long inUse = Rows.fullWord(word, limit);
+            for (long bits = since == Cursor.NEVER ? inUse : found[word] & inUse; bits != 0; bits &= bits - 1) {
+                selected[count++] = (word << 6) + Long.numberOfTrailingZeros(bits);
             }
             found[word] = 0;
         }
+        return count;
     }
 
-    private void select(Chunk chunk) {
+    private static void fold(@Nullable Chunk chunk, ComponentState component) {
+        Column column = chunk == null ? null : chunk.columnOrNull(component.type);
+        if (column != null && column.changes != null) {
+            column.changes.fold();
+        }
+    }
+
+    /** Returns null for a chunk that does not match. Any thread may call it, once for each index of the run. */
+    @Nullable
+    Rows rows(int index) {
+        Chunk chunk = world.storage.chunkOrNull(selected[index]);
+        for (int i = 0; i < components.length; i++) {
+            if (foldsOnVisit[i]) {
+                fold(chunk, components[i]);
+            }
+        }
+        if (chunk == null || !query.matches(chunk)) {
+            return null;
+        }
         Rows rows = rowsByChunk[chunk.index()];
         if (rows == null) {
             rows = new Rows(chunk);
             rowsByChunk[chunk.index()] = rows;
         }
-        selected.add(rows);
-    }
-
-    /** Any thread, once for each index of the run. */
-    Rows rows(int index) {
-        Rows rows = selected.get(index);
         rows.select(components, since);
         return rows;
     }

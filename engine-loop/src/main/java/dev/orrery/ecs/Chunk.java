@@ -226,7 +226,7 @@ public final class Chunk {
         for (int i = 0; i < columns.length; i++) {
             RowChanges changes = columns[i].changes;
             if (changes != null) {
-                archetype.components[i].changes.forget(changes);
+                archetype.components[i].changes.forget(index);
             }
         }
     }

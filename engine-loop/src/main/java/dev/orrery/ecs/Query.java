@@ -25,6 +25,7 @@ public final class Query {
     private static final int CACHED_JOBS = 4;
 
     private static final JobOptions QUERY = JobOptions.named("query");
+    private static final JobOptions ONE_BATCH = QUERY.withBatchSize(Integer.MAX_VALUE);
 
     private final World world;
     private final ComponentType<?>[] all;
@@ -50,9 +51,9 @@ public final class Query {
         visit(visitor, 0, begin());
     }
 
-    /** As {@link #schedule(Jobs, JobOptions, ChunkVisitor, JobHandle)}, under the name {@code query}. */
+    /** As {@link #schedule(Jobs, JobOptions, ChunkVisitor, JobHandle)}, under the name {@code query}. A world with no more entities than fit in one chunk is visited as one batch. */
     public JobHandle schedule(Jobs jobs, ChunkVisitor visitor, JobHandle dependency) {
-        return schedule(jobs, QUERY, visitor, dependency);
+        return schedule(jobs, world.entityCount() <= Chunk.MAX_ROWS ? ONE_BATCH : QUERY, visitor, dependency);
     }
 
     /**
@@ -108,7 +109,7 @@ public final class Query {
         try {
             for (int i = from; i < to; i++) {
                 Rows rows = reader != null ? reader.rows(i) : chunks.get(i).allRows;
-                if (rows.count() > 0) {
+                if (rows != null && rows.count() > 0) {
                     visitor.visit(rows.chunk, rows);
                 }
             }

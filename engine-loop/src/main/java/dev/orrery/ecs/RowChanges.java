@@ -4,14 +4,14 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** When each row of one column last changed. */
 final class RowChanges {
     /*
      * Writers set a byte for each row, which needs no atomics, since bytes never share a write. The first mark queues
-     * the column. At a time when no writer runs, a reader takes the queue, and then folds each column's marks into
-     * versions on the thread that visits it. A cursor passes a version only once all that is due then has been folded.
+     * the column with its tracker, and it counts as queued until a reader folds its marks into versions. A run that
+     * fails may leave it unfolded, and later marks then share the earlier version. That hides nothing, because a cursor
+     * passes a version only once every column with that version has been folded.
      *
      * The rows of the latest fold are a bit mask with one version. Only rows that drop out of that mask get their
      * version written out, so a set of rows that changes in every tick costs no version stores, and a reader that keeps
@@ -27,18 +27,7 @@ final class RowChanges {
     /** Multiplying eight bytes of 0 or 1 by this gathers them in the top byte. */
     private static final long GATHER = 0x0102040810204080L;
 
-    final Column column;
-    // Links of the tracker's stack of marked columns, and of its list by age.
-    @Nullable
-    RowChanges nextMarked;
-
-    @Nullable
-    RowChanges newer;
-
-    @Nullable
-    RowChanges older;
-    /** No row is newer than this. Zero while the column is not in the list. */
-    long listedAt;
+    private final Column column;
 
     private final ChangeTracker tracker;
 
@@ -47,7 +36,6 @@ final class RowChanges {
 
     private boolean allMarked;
     private boolean anyMarks;
-    private long dueVersion;
     private byte[] marks = new byte[0];
     private long[] latest = new long[0];
     private long latestVersion;
@@ -100,21 +88,19 @@ final class RowChanges {
     private void enqueue() {
         // A plain read may be stale only towards false, which the CAS then corrects.
         if (!(boolean) QUEUED.get(this) && QUEUED.compareAndSet(this, false, true)) {
-            tracker.pushMarked(this);
+            tracker.mark(column.chunk.index());
         }
     }
 
-    /** Promises the marked rows a version, which {@link #fold} gives them. No writer runs. */
-    void dequeue(long version) {
-        QUEUED.set(this, false);
-        dueVersion = version;
-    }
-
-    /** Gives the marked rows their version. No writer runs; of several readers, the first does the work. */
+    /**
+     * Gives the marked rows the version that the tracker gave their chunk. No writer has run since it did. Of several
+     * readers, the first does the work.
+     */
     synchronized void fold() {
-        if (dueVersion == 0) {
+        if (!(boolean) QUEUED.get(this)) {
             return;
         }
+        QUEUED.set(this, false);
         int size = column.size;
         for (int word = 0; word < Rows.wordsFor(size); word++) {
             long marked = anyMarks ? takeMarks(word) : 0;
@@ -132,8 +118,7 @@ final class RowChanges {
         }
         allMarked = false;
         anyMarks = false;
-        latestVersion = dueVersion;
-        dueVersion = 0;
+        latestVersion = tracker.versionOf(column.chunk.index());
     }
 
     private long takeMarks(int word) {
@@ -151,7 +136,6 @@ final class RowChanges {
 
     /** Sets the bits of the rows that changed after a version. */
     void addRowsAfter(long cursor, long[] rows) {
-        fold();
         if (latestVersion > cursor) {
             for (int word = 0; word < Rows.wordsFor(column.size); word++) {
                 rows[word] |= latest[word];
@@ -195,9 +179,7 @@ final class RowChanges {
                 versions[row] = version;
                 newestOfVersions = Math.max(newestOfVersions, version);
             }
-            if (version > listedAt) {
-                tracker.listAsNewest(this);
-            }
+            tracker.raise(column.chunk.index(), version);
         }
     }
 

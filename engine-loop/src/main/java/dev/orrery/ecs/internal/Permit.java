@@ -15,6 +15,9 @@ public final class Permit {
     private final String name;
     private final boolean exclusive;
     private final IdentityHashMap<Object, Boolean> writable = new IdentityHashMap<>();
+    /** Most systems write one thing, and setters by entity ask about it for each entity. */
+    private final @Nullable Object firstWritten;
+
     private final JobGroup group;
     private final ArrayList<Cursor> moved = new ArrayList<>();
     private long[] movedFrom = new long[8];
@@ -26,6 +29,7 @@ public final class Permit {
         this.exclusive = exclusive;
         reads.forEach(resource -> writable.put(resource, false));
         writes.forEach(resource -> writable.put(resource, true));
+        firstWritten = writes.isEmpty() ? null : writes.iterator().next();
         group = scope.newGroup(this);
     }
 
@@ -37,7 +41,7 @@ public final class Permit {
     /** Returns true for write access, false for read access, and null for none. */
     @Nullable
     Boolean accessTo(Object resource) {
-        return exclusive ? Boolean.TRUE : writable.get(resource);
+        return exclusive || resource == firstWritten ? Boolean.TRUE : writable.get(resource);
     }
 
     boolean declaresWriting(Object resource) {
