@@ -113,7 +113,7 @@ final class FrameLane {
                 patience.ranOne();
                 // An interrupt that one job leaves behind is not meant for the next.
                 boolean unused = Thread.interrupted();
-                            continue;
+                continue;
             }
             if (!runner.spin(graph.settings.spinNanos(), patience.nextGap())) {
                 deque.forgetStolen();

@@ -10,7 +10,7 @@ final class Patience {
 
     private static final long SHORTEST_GAP = 1_000;
     /** About the time that a parked worker takes to wake, so patience delays a job no more than parking would. */
-    private static final long LONGEST_GAP = Integer.getInteger("k.gap", 32_000);
+    private static final long LONGEST_GAP = 32_000;
 
     // A spell pays if it lasts this long in all, and this long for each job: about the cache misses of taking one.
     private static final long PAYING_SPELL = 10_000;

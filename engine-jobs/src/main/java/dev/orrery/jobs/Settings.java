@@ -20,8 +20,8 @@ record Settings(
         boolean debug,
         long spinNanos,
         int queueCapacity) {
-    /** About what it costs to park a thread and wake it again, so spinning at most doubles the price of a gap. */
-    static final long SPIN_NANOS = Integer.getInteger("k.spin", 50_000);
+    /** A few times what waking a parked thread costs. Four times as long measured no faster. */
+    static final long SPIN_NANOS = 50_000;
     /** Holds a frame's burst of jobs, and is small enough for a server to keep hundreds of schedulers. */
     static final int QUEUE_CAPACITY = 1024;
 

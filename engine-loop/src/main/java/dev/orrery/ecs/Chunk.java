@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * holds stays put until the world's structure changes. Any thread with access to a component may use its column.
  */
 public final class Chunk {
+    // A pass over 256-row chunks measured 1.5 times as slow. With 4,096 it was a seventh faster on two cores, but a
+    // chunk is the least that a thread takes, so on many cores each level would last four times as long.
     /** The most rows in a chunk. */
     public static final int MAX_ROWS = 1024;
 

@@ -1,11 +1,11 @@
 package dev.orrery.transform;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.jobs.JobOptions;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The chunks of one level. None of their rows depends on another, so they can be computed in any order. */
@@ -85,10 +85,10 @@ final class Bucket {
 
     JobOptions options(String category) {
         if (options == null) {
-            // A full chunk takes some microseconds, against tens of nanoseconds to claim it, so batches can be small.
+            // One chunk measured no slower than eight, and the longest batch of each level is on the critical path.
             options = JobOptions.named(category + " depth " + level)
                     .withCategory(category)
-                    .withBatchSize(Integer.getInteger("k.batch", 1));
+                    .withBatchSize(1);
         }
         return options;
     }

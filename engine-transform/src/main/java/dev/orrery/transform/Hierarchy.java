@@ -88,7 +88,7 @@ public final class Hierarchy {
     }
 
     /**
-     * Calls a hook after an entity gets another parent, or loses its parent and lives on. Where the parent is losing its
+     * Calls a hook after an entity gets another parent, or loses its parent and keeps its own transform. Where the parent is losing its
      * transform, the rules of a {@linkplain World#onRemove remove hook} apply. If a hook throws, the others still run.
      */
     public void onReparent(LongConsumer hook) {

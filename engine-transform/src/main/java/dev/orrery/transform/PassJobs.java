@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one world's propagation for one system, on one {@link Jobs}. It keeps no state of a pass. */
 final class PassJobs {
-    /** A bucket of fewer chunks than this is computed before a helper could have started on it. */
-    private static final int FEWEST_PARALLEL_TILES = Integer.getInteger("k.tiles", 4);
+    /** Fewer chunks are done before a helper could have started on them. From 2 to 16 measured alike on two cores. */
+    private static final int FEWEST_PARALLEL_TILES = 4;
 
     final PassSystem system;
     final Jobs jobs;

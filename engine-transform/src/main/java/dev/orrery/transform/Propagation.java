@@ -1,12 +1,12 @@
 package dev.orrery.transform;
 
-import dev.orrery.jobs.JobHandle;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
+import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.Jobs;
 import java.util.BitSet;
@@ -18,10 +18,17 @@ import org.jspecify.annotations.Nullable;
  * from render poses. One thread at a time steers it, and any number help with {@link #compute}.
  */
 final class Propagation {
-    /** Pushing to one child costs a few cache misses, which is about what sweeping this many rows does. */
-    private static final int ROWS_PER_PUSH = Integer.getInteger("k.push", 16);
-    /** Taking one chunk's changes costs some hundreds of nanoseconds, so this many make a batch worth claiming. */
-    private static final int CHUNKS_PER_SEED_BATCH = 32;
+    /**
+     * Looking up one parent's children costs a cache miss, which is about what sweeping this many rows does. On random
+     * trees, sweeping sooner measured slower.
+     */
+    private static final int ROWS_PER_PARENT = 16;
+
+    /** Marking a child costs the misses of its links, its slot and its tile, and is serial where a sweep is not. */
+    private static final int PARENTS_PER_CHILD = 4;
+
+    /** Taking one chunk's changes costs about a microsecond, so a batch of these is as long as one of the kernel. */
+    private static final int CHUNKS_PER_SEED_BATCH = 8;
 
     final String category;
     final JobOptions options;
@@ -54,7 +61,8 @@ final class Propagation {
         this.render = render;
         category = render ? "interpolation" : "transform";
         options = JobOptions.named(category).withCategory(category);
-        seedOptions = JobOptions.named(category + " changes").withCategory(category).withBatchSize(CHUNKS_PER_SEED_BATCH);
+        seedOptions =
+                JobOptions.named(category + " changes").withCategory(category).withBatchSize(CHUNKS_PER_SEED_BATCH);
         tiles = new Tiles(world, render);
         work = new TileWork(world, references, tiles, render);
         sources = render
@@ -192,7 +200,7 @@ final class Propagation {
         // The render pass has tiles for only some of a level's chunks, so full tiles prove nothing there.
         if (!render && fullTiles == bucket.tiles.size()) {
             enter(below).reach = Bucket.Reach.ALL;
-        } else if (!pushToChildren(bucket, below.rows() / ROWS_PER_PUSH - count)) {
+        } else if (!pushToChildren(bucket, below.rows() / ROWS_PER_PARENT - count)) {
             enter(below).reach = Bucket.Reach.SWEEP;
         }
     }
@@ -204,7 +212,7 @@ final class Propagation {
             Tile tile = parents.work(i);
             for (int row = tile.nextDirty(0); row < tile.chunk.size(); row = tile.nextDirty(row + 1)) {
                 int parent = Entity.index(tile.chunk.entity(row));
-                left -= links.childCount(parent);
+                left -= (long) PARENTS_PER_CHILD * links.childCount(parent);
                 if (left < 0) {
                     return false;
                 }

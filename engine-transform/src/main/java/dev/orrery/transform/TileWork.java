@@ -14,13 +14,13 @@ final class TileWork {
      */
 
     /** With fewer than one row in this many dirty, the processor no longer sees a stream that it could fetch ahead. */
-    private static final int SPARSE_SHARE = Integer.getInteger("k.sparse", 8);
+    private static final int SPARSE_SHARE = 8;
 
     /**
      * Vectors gain nothing on shorter runs. And a small scene would take minutes to get the vector kernel compiled, until
      * when it is a hundred times slower than the scalar one and makes garbage.
      */
-    private static final int SHORTEST_VECTOR_RUN = Integer.getInteger("k.run", 32);
+    private static final int SHORTEST_VECTOR_RUN = 32;
 
     private static final long[] NONE_DIRTY = new long[Tile.WORDS];
 
@@ -70,7 +70,8 @@ final class TileWork {
                 ScalarKernel.roots(tile.poses.values, out.values, from, to);
             } else {
                 tile.parents.verify(world, tiles.matrices, from, to);
-                (to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel).children(tile.poses.values, tile.parents, tiles.matrices, out.values, from, to);
+                (to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel)
+                        .children(tile.poses.values, tile.parents, tiles.matrices, out.values, from, to);
             }
             if (evaluator != null) {
                 evaluate(tile, evaluator, from);
@@ -91,8 +92,10 @@ final class TileWork {
         for (int word = 0; word < Tile.WORDS; word++) {
             for (long bits = tile.dirty[word]; bits != 0; bits &= bits - 1) {
                 int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-                sum += poses[row * LocalTransform.FLOATS] + poses[(row + 1) * LocalTransform.FLOATS - 1]
-                        + out[row * WorldTransform.FLOATS] + out[(row + 1) * WorldTransform.FLOATS]
+                sum += poses[row * LocalTransform.FLOATS]
+                        + poses[(row + 1) * LocalTransform.FLOATS - 1]
+                        + out[row * WorldTransform.FLOATS]
+                        + out[(row + 1) * WorldTransform.FLOATS]
                         + (float) (parents.indices[row] + parents.chunks[row] + parents.rows[row]);
             }
         }
