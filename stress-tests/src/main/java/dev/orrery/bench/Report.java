@@ -192,7 +192,7 @@ public final class Report {
         List<String> stages = List.of("animation", "transform", "motion", "bounds", "culling", "instances");
         Table shares = new Table(
                 "Scene", "Tick", "Visible", "Writing poses", "Pass", "Interpolation", "Bounds", "Culling", "Instances");
-        Table model = new Table("Model", "Work", "Critical path", "4 cores", "8", "16", "64");
+        Table model = new Table("Model", "Work", "Critical path", "Work over path", "4 cores", "8", "16", "64");
         for (String scene : List.of("crowd", "tree")) {
             List<IterationResult> found = Jmh.iterations(
                     "chain of " + scene,
@@ -220,8 +220,11 @@ public final class Report {
                         cores -> path.over(work).map(share -> CriticalPath.Model.speedUp(share, cores));
                 targets.atLeast(
                         scene + ": modelled speed-up of the " + part + " at 16 cores", speedUp.apply(16), 12, 16);
-                row = new ArrayList<>(
-                        List.of(scene + ", " + part, Samples.time(work.median()), Samples.time(path.median())));
+                row = new ArrayList<>(List.of(
+                        scene + ", " + part,
+                        Samples.time(work.median()),
+                        Samples.time(path.median()),
+                        Samples.number(work.over(path).median())));
                 for (int cores : new int[] {4, 8, 16, 64}) {
                     row.add(Samples.number(speedUp.apply(cores).median()));
                 }

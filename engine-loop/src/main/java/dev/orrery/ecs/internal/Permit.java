@@ -41,7 +41,7 @@ public final class Permit {
     /** Returns true for write access, false for read access, and null for none. */
     @Nullable
     Boolean accessTo(Object resource) {
-        return exclusive || resource == firstWritten ? Boolean.TRUE : writable.get(resource);
+        return (exclusive || resource == firstWritten) ? Boolean.TRUE : writable.get(resource);
     }
 
     boolean declaresWriting(Object resource) {
