@@ -57,7 +57,8 @@ final class PassJobs {
             return JobHandle.DONE;
         }
         propagation.begin(system.arithmetic);
-        return jobs.scheduleContinuing(propagation.options, next, propagation.takeChanges(jobs));
+        JobHandle taken = propagation.takeChanges(jobs);
+        return taken == JobHandle.DONE ? carryOn() : jobs.scheduleContinuing(propagation.options, next, taken);
     }
 
     /** Computes small buckets inline. At a large one, it continues with that bucket's job and then with itself. */

@@ -30,6 +30,9 @@ final class Propagation {
     /** Taking one chunk's changes costs about a microsecond, so a batch of these is as long as one of the kernel. */
     private static final int CHUNKS_PER_SEED_BATCH = 8;
 
+    /** A world with no more rows than this many batches takes its changes inline, like a small bucket. */
+    private static final int FEWEST_SEED_BATCHES = 4;
+
     final String category;
     final JobOptions options;
 
@@ -121,9 +124,13 @@ final class Propagation {
         }
     }
 
-    /** The second source is mostly empty, and follows the first since both may mark one tile. */
+    /** Returns DONE if the changes are taken already. The second source follows the first, as both may mark one tile. */
     JobHandle takeChanges(Jobs jobs) {
         JobHandle taken = JobHandle.DONE;
+        if (world.entityCount() <= FEWEST_SEED_BATCHES * CHUNKS_PER_SEED_BATCH * Chunk.MAX_ROWS) {
+            takeChanges();
+            return taken;
+        }
         for (Query source : sources) {
             if (source.mayHaveChanges()) {
                 taken = source.schedule(jobs, seedOptions, seeder, taken);
