@@ -13,6 +13,9 @@ final class ParentColumn extends Column {
     int[] chunks = new int[0];
     short[] rows = new short[0];
 
+    /** Whether most rows' parents lay in another chunk than the previous row's, when all were last verified. */
+    boolean scattered;
+
     /** The world's row version at which every row's location was last found to be right. */
     private long verifiedAt = -1;
 
@@ -30,6 +33,7 @@ final class ParentColumn extends Column {
         if (isVerified(world)) {
             return;
         }
+        int jumps = 0;
         for (int row = from; row < to; row++) {
             WorldTransform there = chunks[row] < matrices.length ? matrices[chunks[row]] : null;
             // A parent outlives its children, so a living entity with its index is the parent.
@@ -41,9 +45,11 @@ final class ParentColumn extends Column {
                 chunks[row] = world.chunkOf(parent).index();
                 rows[row] = (short) world.rowOf(parent);
             }
+            jumps += row > from && chunks[row] != chunks[row - 1] ? 1 : 0;
         }
         if (to - from == size()) {
             verifiedAt = world.rowVersion();
+            scattered = 2 * jumps > size();
         }
     }
 

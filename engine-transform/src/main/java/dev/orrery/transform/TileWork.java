@@ -60,8 +60,8 @@ final class TileWork {
         } else {
             out.touch(tile.dirty);
         }
-        if (evaluator == null && count > 1 && count * SPARSE_SHARE < size) {
-            fetch(tile);
+        if (evaluator == null && count > 1) {
+            fetch(tile, count * SPARSE_SHARE < size);
         }
         for (int from = tile.nextDirty(0), to; from < size; from = tile.nextDirty(to)) {
             to = evaluator == null ? tile.nextClean(from) : from + 1;
@@ -81,10 +81,24 @@ final class TileWork {
     }
 
     /**
-     * Reads the cache lines that scattered rows will need. The kernel is too long for the processor to overlap the
+     * Reads the cache lines that scattered rows, or scattered parents, will need. The kernel is too long for the processor to overlap the
      * misses of several rows; these short loops overlap them all.
      */
-    private void fetch(Tile tile) {
+    private void fetch(Tile tile, boolean sparse) {
+        if (sparse) {
+            fetchRows(tile);
+        }
+        if (tile.bucket.level > 0) {
+            if (!sparse) {
+                tile.parents.verify(world, tiles.matrices, 0, tile.chunk.size());
+            }
+            if (sparse ? tile.parents.isVerified(world) : tile.parents.scattered) {
+                fetchParents(tile);
+            }
+        }
+    }
+
+    private static void fetchRows(Tile tile) {
         float[] poses = tile.poses.values;
         float[] out = tile.out.values;
         ParentColumn parents = tile.parents;
@@ -99,7 +113,13 @@ final class TileWork {
                         + (float) (parents.indices[row] + parents.chunks[row] + parents.rows[row]);
             }
         }
-        for (int word = 0; word < Tile.WORDS && tile.bucket.level > 0 && parents.isVerified(world); word++) {
+        tile.fetched = sum;
+    }
+
+    private void fetchParents(Tile tile) {
+        ParentColumn parents = tile.parents;
+        float sum = 0;
+        for (int word = 0; word < Tile.WORDS; word++) {
             for (long bits = tile.dirty[word]; bits != 0; bits &= bits - 1) {
                 int row = (word << 6) + Long.numberOfTrailingZeros(bits);
                 float[] above = tiles.matrices[parents.chunks[row]].values;
@@ -107,7 +127,7 @@ final class TileWork {
                 sum += above[at] + above[at + WorldTransform.FLOATS];
             }
         }
-        tile.fetched = sum;
+        tile.fetched += sum;
     }
 
     private void sweep(Tile tile, long pass) {
