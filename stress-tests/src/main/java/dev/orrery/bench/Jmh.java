@@ -1,5 +1,6 @@
 package dev.orrery.bench;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,12 +16,13 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs benchmarks in JVMs of their own, and returns their iterations. */
 final class Jmh {
     /** The peers' million nodes take 2 GB, and ten million entities 1.5 GB. */
     private static final String[] JVM = {"-Xms4g", "-Xmx4g", "-XX:+UseG1GC", "--add-modules=jdk.incubator.vector"};
+
+    private static final Path LOG = Path.of("stress-tests", "target", "jmh.log");
 
     final boolean quick;
 
@@ -51,7 +53,8 @@ final class Jmh {
                         .forks(quick || motions ? 1 : 3)
                         .warmupTime(turn)
                         .measurementTime(turn)
-                        .warmupIterations(cases * (quick && motions ? 1 : 2))
+                        .warmupIterations(
+                                cases * (comparison.name().startsWith("pass-") || motions ? 1 : quick ? 2 : 5))
                         .measurementIterations(cases * (quick && motions ? 2 : motions || quick ? 3 : 4)));
         Map<String, Samples> samples = new LinkedHashMap<>();
         for (int i = 0; i < cases; i++) {
@@ -72,7 +75,7 @@ final class Jmh {
                 .forks(1)
                 .jvmArgs(JVM)
                 .shouldFailOnError(true)
-                .verbosity(Boolean.getBoolean("bench.verbose") ? VerboseMode.NORMAL : VerboseMode.SILENT);
+                .output(LOG.toString());
     }
 
     @SuppressWarnings("SystemOut")
@@ -87,7 +90,7 @@ final class Jmh {
             }
             return iterations;
         } catch (RunnerException e) {
-            throw new IllegalStateException("Measuring " + what + " failed. Run it with -Dbench.verbose=true.", e);
+            throw new IllegalStateException("Measuring " + what + " failed. See " + LOG + ".", e);
         }
     }
 

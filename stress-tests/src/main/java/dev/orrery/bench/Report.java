@@ -174,7 +174,7 @@ public final class Report {
 
     private String motions() {
         Table table = new Table("Scene", "Motion", "Orrery", "Speed against the JOML tree", "libGDX", "jMonkeyEngine");
-        for (String scene : Scene.NAMES) {
+        for (String scene : jmh.quick ? List.of("crowd", "chain", "small") : Scene.NAMES) {
             String run = "motion-" + scene;
             for (String motion : Motion.NAMES) {
                 String ours = motion + "/" + ORRERY;

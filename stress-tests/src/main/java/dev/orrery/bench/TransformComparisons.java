@@ -6,6 +6,7 @@ import dev.orrery.jobs.Jobs;
 import dev.orrery.transform.TransformKernel;
 import dev.orrery.transform.TransformSystem;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +89,30 @@ final class TransformComparisons {
         }
     }
 
+    /** Compiles what runs only once in a tick, which a large scene would take minutes to do. */
+    private static void warmMotions() {
+        Scene scene = Scene.crowd(4000);
+        Motion motion = new Motion(scene);
+        try (Lineup lineup = new Lineup()) {
+            Collection<Contender> contenders = contenders(lineup, scene).values();
+            Runnable round = () -> contenders.forEach(contender -> {
+                for (String name : Motion.NAMES) {
+                    int ticks = name.equals(Motion.NOTHING) || name.equals(Motion.LEAVES) ? 100 : 2;
+                    for (int tick = 0; tick < ticks; tick++) {
+                        motion.apply(name, contender, tick);
+                        contender.update();
+                    }
+                    motion.undo(name, contender, ticks);
+                }
+            });
+            for (int i = 0; i < 3; i++) {
+                warm(Lineup.NOTHING, round);
+            }
+        }
+    }
+
     private static void motions(Lineup lineup, Scene scene) {
+        warmMotions();
         Map<String, Contender> contenders = contenders(lineup, scene);
         Motion motion = new Motion(scene);
         motion.checkAgreement(contenders, scene.size());
