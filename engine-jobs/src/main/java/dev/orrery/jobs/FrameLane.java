@@ -107,7 +107,8 @@ final class FrameLane {
         Runner runner = graph.enter();
         runner.deque = deque;
         runner.victim = deques.indexOf(deque) + 1;
-        Patience patience = new Patience(graph.settings.spinNanos() > 0);
+        // A worker that never spins has no use for the clock.
+        Patience patience = new Patience(graph.settings.spinNanos() > 0 ? System::nanoTime : () -> 0);
         while (!graph.shutdown.isStopped()) {
             if (runOne(runner)) {
                 patience.ranOne();

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 sealed class Node implements JobHandle permits ParallelNode {
     /*
      * A node waits for at most two others, and carries the links of both edges itself, so an edge allocates nothing.
-     * `dependents` heads a stack of the nodes that wait for this one; swapping in the node itself closes the stack and is the
-     * moment at which the handle becomes final.
+     * `dependents` heads a stack of the nodes that wait for this one; swapping in the node itself closes the stack and
+     * is the moment at which the handle becomes final. No node is its own dependent, since that would be a cycle.
      *
      * A queue entry is only a hint. The right to run a node comes from a CAS on `state`, which names the lane, so an
      * entry that outlives a cancellation or a recycling either does nothing, or starts a job that was ready for that

@@ -1,5 +1,7 @@
 package dev.orrery.jobs;
 
+import java.util.function.LongSupplier;
+
 /** How long an idle worker waits between looks for work. Each belongs to one worker. */
 final class Patience {
     /*
@@ -16,28 +18,27 @@ final class Patience {
     private static final long PAYING_SPELL = 10_000;
     private static final long PAYING_JOB = 1_000;
 
-    private final boolean spins;
+    private final LongSupplier nanoClock;
     private long gap = SHORTEST_GAP;
     private long spellStart;
     private long jobs;
 
-    /** A worker that never spins has no use for the clock. */
-    Patience(boolean spins) {
-        this.spins = spins;
+    Patience(LongSupplier nanoClock) {
+        this.nanoClock = nanoClock;
     }
 
     void looksAgain() {
-        spellStart = spins ? System.nanoTime() : 0;
+        spellStart = nanoClock.getAsLong();
     }
 
     void ranOne() {
         jobs++;
     }
 
-    /** Call on finding no work. */
+    /** Call on finding no work. Returns the nanoseconds until the next look. */
     long nextGap() {
-        if (spins && jobs > 0) {
-            boolean paid = System.nanoTime() - spellStart >= Math.max(PAYING_SPELL, jobs * PAYING_JOB);
+        if (jobs > 0) {
+            boolean paid = nanoClock.getAsLong() - spellStart >= Math.max(PAYING_SPELL, jobs * PAYING_JOB);
             gap = paid ? SHORTEST_GAP : Math.min(2 * gap, LONGEST_GAP);
             jobs = 0;
         }

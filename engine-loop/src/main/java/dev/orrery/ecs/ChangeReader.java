@@ -128,6 +128,7 @@ final class ChangeReader {
     @Nullable
     Rows rows(int index) {
         Chunk chunk = world.storage.chunkOrNull(selected[index]);
+        // A chunk that does not match is folded too, since the cursor is about to pass its version.
         for (int i = 0; i < components.length; i++) {
             if (foldsOnVisit[i]) {
                 fold(chunk, components[i]);

@@ -61,8 +61,8 @@ final class ChangeTracker {
     }
 
     /**
-     * Gives all marked chunks a version. The caller has read access, so no writer runs. Of several readers the first does
-     * the work, and the others find no marks; so each may read the result after leaving the lock.
+     * Gives all marked chunks a version. The caller has read access, so no writer runs. Of several readers the first
+     * does the work, and the others find no marks; so each may read the result after leaving the lock.
      */
     synchronized void update(ComponentType<?> type, Storage storage) {
         if (!tracking) {

@@ -222,7 +222,7 @@ public final class Chunk {
         }
     }
 
-    /** Takes an empty chunk out of the lists of changes. */
+    /** Drops an empty chunk, and what the trackers of changes hold under its index. */
     void release() {
         released = true;
         for (int i = 0; i < columns.length; i++) {

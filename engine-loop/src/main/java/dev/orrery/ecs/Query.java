@@ -51,7 +51,10 @@ public final class Query {
         visit(visitor, 0, begin());
     }
 
-    /** As {@link #schedule(Jobs, JobOptions, ChunkVisitor, JobHandle)}, under the name {@code query}. A world with no more entities than fit in one chunk is visited as one batch. */
+    /**
+     * As {@link #schedule(Jobs, JobOptions, ChunkVisitor, JobHandle)}, under the name {@code query}. A world with no
+     * more entities than fit in one chunk is visited as one batch.
+     */
     public JobHandle schedule(Jobs jobs, ChunkVisitor visitor, JobHandle dependency) {
         return schedule(jobs, world.entityCount() <= Chunk.MAX_ROWS ? ONE_BATCH : QUERY, visitor, dependency);
     }

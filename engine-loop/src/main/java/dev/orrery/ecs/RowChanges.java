@@ -93,8 +93,8 @@ final class RowChanges {
     }
 
     /**
-     * Gives the marked rows the version that the tracker gave their chunk. No writer has run since it did. Of several
-     * readers, the first does the work.
+     * Gives the marked rows the version that the tracker gave their chunk. No writer has run since the tracker's last
+     * update. Of several readers, the first does the work.
      */
     synchronized void fold() {
         if (!(boolean) QUEUED.get(this)) {

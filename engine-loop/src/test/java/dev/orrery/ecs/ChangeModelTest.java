@@ -8,7 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.jobs.JobHandle;
+import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.JobScheduler;
+import dev.orrery.loop.EngineLoop;
+import dev.orrery.loop.EngineSystem;
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.loop.SystemContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -69,6 +75,96 @@ class ChangeModelTest {
         }
     }
 
+    private enum Plan {
+        SKIP,
+        READ,
+        FAIL_AT_A_CHUNK,
+        FAIL_AFTER_READING
+    }
+
+    /** It may only read, so it overlaps with the others, and folds each chunk's marks as it comes to the chunk. */
+    private final class ReadingSystem implements EngineSystem {
+        private static final JobOptions BY_CHUNK = JobOptions.named("read").withBatchSize(1);
+
+        private final Reader reader;
+        private final List<Long> seen = Collections.synchronizedList(new ArrayList<>());
+        private List<Long> expected;
+        private Plan plan;
+        private Chunk fatal;
+        private boolean parallel;
+
+        ReadingSystem(Reader reader) {
+            this.reader = reader;
+        }
+
+        /** Returns whether the system is going to fail. */
+        boolean plan(boolean mustFail) {
+            seen.clear();
+            parallel = random.nextBoolean();
+            plan = random.nextInt(reader.laziness) == 0 ? Plan.READ : Plan.SKIP;
+            expected = plan == Plan.SKIP ? List.of() : reader.expected();
+            fatal = null;
+            if (expected.isEmpty() || (!mustFail && random.nextInt(8) != 0)) {
+                return false;
+            }
+            plan = random.nextInt(4) == 0 ? Plan.FAIL_AFTER_READING : Plan.FAIL_AT_A_CHUNK;
+            if (plan == Plan.FAIL_AT_A_CHUNK) {
+                fatal = world.chunkOf(expected.get(random.nextBoolean() ? 0 : random.nextInt(expected.size())));
+            }
+            return true;
+        }
+
+        @Override
+        public String name() {
+            return "reader " + readers.indexOf(reader);
+        }
+
+        @Override
+        public Phase phase() {
+            return Phase.UPDATE;
+        }
+
+        @Override
+        public SystemAccess access() {
+            return SystemAccess.builder()
+                    .read(reader.watched.toArray(Resource[]::new))
+                    .build();
+        }
+
+        @Override
+        public JobHandle update(SystemContext context, JobHandle dependency) {
+            if (plan == Plan.SKIP) {
+                return dependency;
+            }
+            ChunkVisitor visitor = (chunk, rows) -> {
+                failIf(chunk == fatal);
+                into(seen).visit(chunk, rows);
+            };
+            JobHandle run = parallel
+                    ? reader.query.schedule(context.jobs(), BY_CHUNK, visitor, dependency)
+                    : context.jobs().schedule(() -> reader.query.forEach(visitor), dependency);
+            return context.jobs().schedule(() -> failIf(plan == Plan.FAIL_AFTER_READING), run);
+        }
+
+        void check() {
+            if (parallel) {
+                seen.sort(Comparator.comparingLong(ChangeModelTest.this::place));
+            }
+            if (plan != Plan.FAIL_AT_A_CHUNK) {
+                assertThat(seen).as(name()).isEqualTo(expected);
+            }
+            if (plan == Plan.READ) {
+                reader.unseen.clear();
+            }
+        }
+    }
+
+    private static void failIf(boolean fails) {
+        if (fails) {
+            throw new ArithmeticException("on purpose");
+        }
+    }
+
     private long place(long entity) {
         return (long) world.chunkOf(entity).index() * Chunk.MAX_ROWS + world.rowOf(entity);
     }
@@ -96,6 +192,39 @@ class ChangeModelTest {
                 .allMatch(entry -> entry.getValue()
                         == world.read(entry.getKey().entity, entry.getKey().type)
                                 .count(world.rowOf(entry.getKey().entity)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 8, 10})
+    void systemsThatOnlyReadGetEachChangedRowOnceThroughFailedRunsAndRowMoves(long seed) {
+        random = new Random(seed);
+        int burst = seed % 2 == 0 ? 6 : 2500;
+        List<ReadingSystem> systems = readers.stream().map(ReadingSystem::new).toList();
+        EngineLoop.Builder builder = EngineLoop.builder().world(world).workers((int) (seed % 3));
+        systems.forEach(builder::add);
+        try (EngineLoop loop = builder.build()) {
+            for (int step = 0; step < (burst < 100 ? 800 : 100); step++) {
+                for (int edits = random.nextInt(5); edits > 0; edits--) {
+                    edit(burst);
+                }
+                world.flush();
+                // Only a tick in which no reader gets through leaves chunks unfolded for the next edits to meet.
+                boolean allFail = random.nextInt(3) == 0;
+                boolean fails = false;
+                for (ReadingSystem system : systems) {
+                    fails |= system.plan(allFail);
+                }
+                if (fails) {
+                    assertThatThrownBy(() -> loop.tick(1)).hasRootCauseMessage("on purpose");
+                } else {
+                    loop.tick(1);
+                }
+                systems.forEach(ReadingSystem::check);
+                if (random.nextInt(10) == 0) {
+                    read(readers.get(random.nextInt(readers.size())), loop.scheduler());
+                }
+            }
+        }
     }
 
     private void edit(int burst) {
@@ -216,11 +345,7 @@ class ChangeModelTest {
     }
 
     private void failAt(Query query, Chunk fatal, JobScheduler jobs) {
-        ChunkVisitor failing = (chunk, rows) -> {
-            if (chunk == fatal) {
-                throw new ArithmeticException("on purpose");
-            }
-        };
+        ChunkVisitor failing = (chunk, rows) -> failIf(chunk == fatal);
         ThrowingCallable run = random.nextBoolean()
                 ? () -> query.forEach(failing)
                 : () -> query.schedule(jobs, failing, JobHandle.DONE).complete();

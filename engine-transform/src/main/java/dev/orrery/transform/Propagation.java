@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings one world's matrices up to date, level by level: the world matrices from local poses, or the render matrices
- * from render poses. One thread at a time steers it, and any number help with {@link #compute}.
+ * from render poses. One thread at a time steers it, and any number help with {@link #seed} and
+ * {@link #compute}.
  */
 final class Propagation {
     /**
@@ -54,7 +55,7 @@ final class Propagation {
     private @Nullable Bucket current;
     private long pass;
     private int computed;
-    /** Still set at the start of a pass if the previous one was cut short, after it had taken the changes. */
+    /** Still set at the start of a pass if the previous one was cut short, and may have taken changes with it. */
     private boolean underWay;
 
     Propagation(World world, Links links, References references, boolean render) {

@@ -81,8 +81,8 @@ final class TileWork {
     }
 
     /**
-     * Reads the cache lines that scattered rows, or scattered parents, will need. The kernel is too long for the processor to overlap the
-     * misses of several rows; these short loops overlap them all.
+     * Reads the cache lines that scattered rows, or scattered parents, will need. The kernel is too long for the
+     * processor to overlap the misses of several rows; these short loops overlap them all.
      */
     private void fetch(Tile tile, boolean sparse) {
         if (sparse) {

@@ -2,13 +2,15 @@ package dev.orrery.transform;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class KernelTest {
+class KernelTest extends SceneFixture {
     private static final int ROWS = 16;
     private static final int FLOATS = WorldTransform.FLOATS;
     private static final float UNTOUCHED = 12_345;
@@ -70,5 +72,31 @@ class KernelTest {
                 assertThat(run(kernel, from, to)).isEqualTo(expected);
             }
         }
+    }
+
+    @Test
+    void thePassGivesTheChosenKernelRunsOf32RowsOrMoreAndComputesShorterOnesToo() {
+        long root = root(1);
+        long[] children = new long[200];
+        Arrays.setAll(children, i -> child(root, i));
+        resolve();
+        for (int i = 0; i < children.length; i++) {
+            if (i != 31 && i != 64) {
+                transforms.setPosition(children[i], -i, 0, 0);
+            }
+        }
+
+        Kernel vector = TransformKernel.VECTOR.load();
+        List<Integer> runs = new ArrayList<>();
+        Propagation propagation = TransformGraph.of(world).worldPass;
+        propagation.begin((in, links, above, out, from, to) -> {
+            runs.add(to - from);
+            vector.children(in, links, above, out, from, to);
+        });
+        propagation.takeChanges();
+        propagation.compute(0, propagation.advance().workCount());
+
+        assertThat(runs).containsExactly(32, 135);
+        assertThat(Arrays.stream(children)).allMatch(child -> matrix(child).equals(fresh(child)));
     }
 }

@@ -1,0 +1,49 @@
+package dev.orrery.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PatienceTest {
+    /** {@code System.nanoTime} may start anywhere, and wrap. */
+    private long now = Long.MAX_VALUE - 5_000;
+
+    private final Patience patience = new Patience(() -> now);
+
+    private long gapAfter(int jobs, long nanos) {
+        patience.looksAgain();
+        for (int i = 0; i < jobs; i++) {
+            patience.ranOne();
+        }
+        now += nanos;
+        long gap = patience.nextGap();
+        now += gap;
+        return gap;
+    }
+
+    @Test
+    void eachSpellOfTinyJobsDoublesTheGapUpToALimitBelowTheSpin() {
+        long[] gaps = LongStream.range(0, 7).map(spell -> gapAfter(1, 100)).toArray();
+        assertThat(gaps).containsExactly(2_000, 4_000, 8_000, 16_000, 32_000, 32_000, 32_000);
+        assertThat(gaps[6]).isLessThan(Settings.SPIN_NANOS);
+    }
+
+    @Test
+    void findingNoWorkLeavesTheGapAsItIs() {
+        assertThat(gapAfter(0, 100)).isEqualTo(1_000);
+        assertThat(gapAfter(1, 100)).isEqualTo(2_000);
+        assertThat(gapAfter(0, 100)).isEqualTo(2_000);
+        assertThat(gapAfter(0, 1_000_000)).isEqualTo(2_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 9999, 8000", "1, 10000, 1000", "100, 99999, 8000", "100, 100000, 1000"})
+    void onlyASpellThatIsLongInAllAndForEachJobMakesTheWorkerEagerAgain(int jobs, long nanos, long gap) {
+        gapAfter(1, 100);
+        gapAfter(1, 100);
+        assertThat(gapAfter(jobs, nanos)).isEqualTo(gap);
+    }
+}
