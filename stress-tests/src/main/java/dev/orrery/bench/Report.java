@@ -114,12 +114,12 @@ public final class Report {
                 1.3,
                 1);
         targets.atMost(
-                "Checked over unchecked, all written by chunk",
+                "Writing all by chunk, checked over unchecked",
                 ratio("checks", "chunk/checked", "chunk/free"),
                 1.05,
                 1.01);
         targets.atMost(
-                "Checked over unchecked, 1% of leaves by entity",
+                "Writing 1% of leaves by entity, checked over unchecked",
                 ratio("checks", "entity/checked", "entity/free"), 1.05, 1.01);
         List<IterationResult> heap = Jmh.iterations(
                 "heap",
@@ -167,13 +167,14 @@ public final class Report {
             loops.row(kind, ratio("loops", "threads", kind + "/Orrery"), ratio("loops", "threads", kind + "/streams"));
         }
         targets.atMost(
-                "The test for a tracer, in % of a chained empty job",
+                "Tracing off, estimated, in % of a chained empty job",
                 ratio("empty-jobs", "tracer test", "chain/Orrery").times(100), 5, 1);
         return targets + "\n" + times + "\n" + loops;
     }
 
     private String motions() {
-        Table table = new Table("Scene", "Motion", "Orrery", "Speed against the JOML tree", "libGDX", "jMonkeyEngine");
+        Table table = new Table(
+                "Scene", "Motion", "Orrery, 2 threads", "Speed against the JOML tree", "libGDX", "jMonkeyEngine");
         for (String scene : jmh.quick ? List.of("crowd", "chain", "small") : Scene.NAMES) {
             String run = "motion-" + scene;
             for (String motion : Motion.NAMES) {
@@ -201,7 +202,11 @@ public final class Report {
                             .warmupIterations(2)
                             .measurementIterations(jmh.quick ? 5 : 21));
             Function<String, Samples> counter = name -> Jmh.counter(found, name);
-            targets.atMost(scene + ": bytes of garbage in a tick, all threads", counter.apply("garbage"), 0, 0);
+            targets.atMost(
+                    scene + ": bytes of garbage a tick, all threads, worst window",
+                    new Samples(new double[] {counter.apply("garbage").quantile(1)}),
+                    0,
+                    0);
             double total = stages.stream()
                     .mapToDouble(stage -> counter.apply(stage).median())
                     .sum();

@@ -15,7 +15,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RecursiveAction;
 import org.jspecify.annotations.Nullable;
 
-/** The line-ups that measure the scheduler. Every contender has two threads at work. */
+/** The line-ups that measure the scheduler. Orrery has one worker and its caller; the JDK has a pool of two. */
 final class SchedulerComparisons {
     static final List<String> SHAPES = List.of("burst", "chain", "layers");
     static final int JOBS = 1000;

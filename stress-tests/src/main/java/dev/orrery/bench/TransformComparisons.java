@@ -4,7 +4,6 @@ import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobScope;
 import dev.orrery.jobs.Jobs;
 import dev.orrery.transform.TransformKernel;
-import dev.orrery.transform.TransformSystem;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -160,12 +159,13 @@ final class TransformComparisons {
         }
     }
 
-    /** The same writes and pass, in a loop and outside one, where nothing is checked. */
+    /** The same writes, in a loop and outside one, where nothing is checked. */
     private static void checks(Lineup lineup) {
         Scene scene = Scene.named("crowd");
         OrreryTree orrery = lineup.own(new OrreryTree(scene, 1));
         JobScope scope = orrery.scheduler().newScope();
-        TransformSystem pass = new TransformSystem();
+        // One pass, so that the writes mark their rows as they would in any program.
+        orrery.update();
         Motion motion = new Motion(scene);
         AtomicInteger tick = new AtomicInteger();
         for (String way : List.of("chunk", "entity")) {
@@ -173,11 +173,11 @@ final class TransformComparisons {
                     motion.apply(way.equals("chunk") ? Motion.ALL : Motion.LEAVES, orrery, tick.incrementAndGet());
             lineup.add(way + "/checked", warm(Lineup.NOTHING, () -> {
                 write.run();
-                orrery.update();
+                orrery.writeNow();
             }));
             lineup.add(way + "/free", () -> {
                 write.run();
-                pass.schedule(orrery.world, scope, orrery.mover.schedule(scope, JobHandle.DONE));
+                orrery.mover.schedule(scope, JobHandle.DONE);
                 scope.completeAll();
             });
         }

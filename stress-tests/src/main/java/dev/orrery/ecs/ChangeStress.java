@@ -51,7 +51,7 @@ public final class ChangeStress {
         }
     }
 
-    /** Another chunk is already queued. It would be cut off if both writers queued theirs. */
+    /** Another chunk is already marked, and must stay so. */
     @JCStressTest
     @Outcome(id = "123, none", expect = ACCEPTABLE, desc = "The reader got every row and every value, once.")
     @State
