@@ -51,7 +51,8 @@ final class CameraSettings {
                     "near and far planes",
                     "must have 0 < near < far, but are " + near + " and " + far + ". A DepthRange reverses depth");
         }
-        double focal = 1 / StrictMath.tan(fovY / 2.0);
+        // Not tan, which allocates on newer JDKs wherever the JVM has no intrinsic for it.
+        double focal = Math.cos(fovY / 2.0) / Math.sin(fovY / 2.0);
         double offset = (depths.atNear - depths.atFar) / (1.0 / near - 1.0 / far);
         float[] m = nextProjection;
         Arrays.fill(m, 0);
