@@ -18,9 +18,5 @@
       <groupId>dev.orrery</groupId>
       <artifactId>engine-jobs</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.jctools</groupId>
-      <artifactId>jctools-core</artifactId>
-    </dependency>
   </dependencies>
 </project>
