@@ -63,7 +63,7 @@ final class ChangeReader {
         }
         for (int i = 0; i < components.length; i++) {
             // A visitor that may write could mark a chunk while another thread folds it, so then all is folded first.
-            foldsOnVisit[i] = !world.gate.checkRead(components[i].type);
+            foldsOnVisit[i] = !world.guard.checkRead(components[i].type);
             components[i].changes.update(components[i].type, world.storage);
         }
         // Every later change to these components takes a greater number from the clock.
@@ -84,7 +84,7 @@ final class ChangeReader {
         }
         remaining.set(count);
         if (count == 0) {
-            world.gate.advance(cursor, until);
+            world.guard.advance(cursor, until);
         }
         return count;
     }
@@ -148,7 +148,7 @@ final class ChangeReader {
 
     void visited(int chunks) {
         if (chunks > 0 && remaining.addAndGet(-chunks) == 0) {
-            world.gate.advance(cursor, until);
+            world.guard.advance(cursor, until);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ public final class Chunk {
     // threads take chunks or their quarters, so on many cores a small job would last four times as long.
     static final int MAX_ROWS = 1024;
 
-    final Gate gate;
+    final AccessGuard guard;
     final Table table;
     final Archetype archetype;
     final Rows allRows = new Rows(this);
@@ -26,8 +26,8 @@ public final class Chunk {
     private int size;
     private boolean released;
 
-    Chunk(Gate gate, Table table, int index, int capacity) {
-        this.gate = gate;
+    Chunk(AccessGuard guard, Table table, int index, int capacity) {
+        this.guard = guard;
         this.table = table;
         this.index = index;
         archetype = table.archetype;
@@ -112,7 +112,7 @@ public final class Chunk {
     /** The entity is only for the message. */
     @SuppressWarnings("unchecked")
     <C extends Column> C read(ComponentType<C> type, long entity) {
-        boolean mayWrite = gate.checkRead(type.publicType());
+        boolean mayWrite = guard.checkRead(type.publicType());
         int found = archetype.indexOf(type);
         if (found < 0) {
             ComponentType<C> standIn = type.standIn();
@@ -134,7 +134,7 @@ public final class Chunk {
     @SuppressWarnings("unchecked")
     <C extends Column> C write(ComponentType<C> type, long entity) {
         type.checkWritable();
-        boolean declared = gate.checkWrite(type.publicType());
+        boolean declared = guard.checkWrite(type.publicType());
         Column column = columns[indexOf(type, entity)];
         column.allowWrites();
         if (type.owned && !declared) {

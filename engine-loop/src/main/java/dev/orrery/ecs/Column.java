@@ -1,6 +1,6 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ public abstract class Column {
     private ComponentState component;
 
     @SuppressWarnings("NullAway.Init")
-    private Gate gate;
+    private AccessGuard guard;
     /** Null until somebody reads the component's changes. */
     @Nullable
     RowChanges changes;
@@ -125,11 +125,11 @@ public abstract class Column {
     }
 
     private @Nullable RowChanges checkWrite() {
-        if (writableAt != gate.phaseStamp()) {
-            if (component.type.owned && !gate.isDeclaredWriter(component.type)) {
+        if (writableAt != guard.phaseStamp()) {
+            if (component.type.owned && !guard.isDeclaredWriter(component.type)) {
                 checkLoan();
             } else {
-                gate.checkWrite(component.type);
+                guard.checkWrite(component.type);
                 allowWrites();
             }
         }
@@ -138,15 +138,15 @@ public abstract class Column {
 
     /** Leaves the stamp off, since the reader that took it off may still hold the column. */
     private void checkLoan() {
-        if (lentAt != gate.phaseStamp() || !component.loans.get().get(chunk.index())) {
+        if (lentAt != guard.phaseStamp() || !component.loans.get().get(chunk.index())) {
             throw new IllegalStateException(component.type.ownedMessage());
         }
-        gate.checkWrite(component.type);
+        guard.checkWrite(component.type);
     }
 
     final void lend() {
         Thread caller = Thread.currentThread();
-        long stamp = gate.phaseStamp();
+        long stamp = guard.phaseStamp();
         if (!caller.equals(lastBorrower) || lentAt != stamp) {
             component.loans.get().set(chunk.index());
             lastBorrower = caller;
@@ -155,7 +155,7 @@ public abstract class Column {
     }
 
     final void endLoan() {
-        if (lentAt == gate.phaseStamp()) {
+        if (lentAt == guard.phaseStamp()) {
             component.loans.get().clear(chunk.index());
             if (Thread.currentThread().equals(lastBorrower)) {
                 lastBorrower = null;
@@ -164,7 +164,7 @@ public abstract class Column {
     }
 
     final void allowWrites() {
-        long stamp = gate.phaseStamp();
+        long stamp = guard.phaseStamp();
         if (writableAt != stamp) {
             writableAt = stamp;
         }
@@ -187,7 +187,7 @@ public abstract class Column {
         }
         this.chunk = chunk;
         this.component = component;
-        gate = chunk.gate;
+        guard = chunk.guard;
     }
 
     /** Returns the entity if a column may store it: a placeholder means nothing outside commands. */

@@ -184,7 +184,7 @@ public final class CommandBuffer {
     }
 
     private void checkNotRecording(String call) {
-        if (shared != null && world.gate.isClosed()) {
+        if (shared != null && world.guard.isClosed()) {
             throw new IllegalStateException(call
                     + " was called on a system's buffer during a phase. The loop plays it back when the slot ends.");
         }

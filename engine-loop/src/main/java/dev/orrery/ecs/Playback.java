@@ -69,7 +69,7 @@ final class Playback {
         }
         world.structure.check("playback");
         playing = true;
-        long tick = world.gate.tickStamp();
+        long tick = world.guard.tickStamp();
         if (tick == 0 || tick != createdInTick) {
             created.clear();
         }

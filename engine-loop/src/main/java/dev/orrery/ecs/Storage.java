@@ -1,6 +1,6 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ final class Storage {
     /** Grows whenever chunks are dropped. */
     long releaseVersion;
 
-    private final Gate gate;
+    private final AccessGuard guard;
     private final Components components;
     private final HashMap<TableKey, Table> tables = new HashMap<>();
     private final HashMap<TableKey, Archetype> archetypes = new HashMap<>();
@@ -40,8 +40,8 @@ final class Storage {
     private int chunkCount;
     private int emptyChunks;
 
-    Storage(Gate gate, Components components, int entityLimit) {
-        this.gate = gate;
+    Storage(AccessGuard guard, Components components, int entityLimit) {
+        this.guard = guard;
         this.components = components;
         entities = new Entities(entityLimit);
     }
@@ -119,7 +119,7 @@ final class Storage {
                 chunks = Arrays.copyOf(chunks, chunks.length * 2);
             }
             // A table's first chunk starts small, since a deep hierarchy has a table for each level.
-            Chunk chunk = new Chunk(gate, table, firstFreeIndex, table.chunks.isEmpty() ? 1 : Chunk.MAX_ROWS);
+            Chunk chunk = new Chunk(guard, table, firstFreeIndex, table.chunks.isEmpty() ? 1 : Chunk.MAX_ROWS);
             chunks[chunk.index()] = chunk;
             chunkLimit = Math.max(chunkLimit, chunk.index() + 1);
             chunkCount++;

@@ -2,7 +2,7 @@ package dev.orrery.ecs;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,7 +22,7 @@ final class Structure {
     /** The number of visits of queries under way, on all threads. */
     final AtomicInteger visits = new AtomicInteger();
 
-    private final Gate gate;
+    private final AccessGuard guard;
     private final Components components;
     private final Storage storage;
     private long[] doomed = new long[16];
@@ -31,8 +31,8 @@ final class Structure {
     private boolean changed;
     private boolean flushing;
 
-    Structure(Gate gate, Components components, Storage storage) {
-        this.gate = gate;
+    Structure(AccessGuard guard, Components components, Storage storage) {
+        this.guard = guard;
         this.components = components;
         this.storage = storage;
     }
@@ -51,7 +51,7 @@ final class Structure {
     }
 
     private void checkNotInUse(String call) {
-        gate.checkStructural(call);
+        guard.checkStructural(call);
         if (visits.get() > 0) {
             throw new IllegalStateException(
                     call + " was called while a query visits the world. Record it in a command buffer.");

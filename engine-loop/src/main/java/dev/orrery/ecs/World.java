@@ -1,6 +1,6 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import dev.orrery.ecs.internal.SharedBuffers;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class World {
     static final ComponentType<?>[] NO_TYPES = {};
 
-    final Gate gate = new Gate();
+    final AccessGuard guard = new AccessGuard();
     final AtomicLong clock;
     final Components components;
     final Storage storage;
@@ -48,10 +48,10 @@ public final class World {
     World(long firstVersion, int entityLimit) {
         clock = new AtomicLong(firstVersion);
         components = new Components(clock);
-        storage = new Storage(gate, components, entityLimit);
-        structure = new Structure(gate, components, storage);
+        storage = new Storage(guard, components, entityLimit);
+        structure = new Structure(guard, components, storage);
         playback = new Playback(this);
-        services.put(Gate.class, gate);
+        services.put(AccessGuard.class, guard);
         services.put(SharedBuffers.class, (SharedBuffers) group -> new CommandBuffer(this, group));
     }
 
@@ -272,7 +272,7 @@ public final class World {
                 service = services.get(type);
                 if (service == null) {
                     service = Objects.requireNonNull(
-                            gate.createService(() -> factory.apply(this)), "The service's factory returned null.");
+                            guard.createService(() -> factory.apply(this)), "The service's factory returned null.");
                     services.put(type, service);
                 }
             }
@@ -351,7 +351,7 @@ public final class World {
      * @throws IllegalStateException during a phase, unless the caller works for a system that declares the resource
      */
     public void checkRead(Resource resource) {
-        gate.checkRead(resource.identity());
+        guard.checkRead(resource.identity());
     }
 
     /**
@@ -360,6 +360,6 @@ public final class World {
      * @throws IllegalStateException during a phase, unless the caller works for a system that declares writing it
      */
     public void checkWrite(Resource resource) {
-        gate.checkWrite(resource.identity());
+        guard.checkWrite(resource.identity());
     }
 }

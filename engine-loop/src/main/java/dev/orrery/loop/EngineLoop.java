@@ -2,7 +2,7 @@ package dev.orrery.loop;
 
 import dev.orrery.ecs.SubmissionFailedException;
 import dev.orrery.ecs.World;
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.jobs.JobScope;
@@ -32,16 +32,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EngineLoop implements AutoCloseable {
     private final World world;
-    private final Gate gate;
+    private final AccessGuard guard;
     private final JobScheduler scheduler;
     private final boolean ownsScheduler;
     private final JobScope scope;
     private final LoopTime time;
     private final List<SystemRunner> runners = new ArrayList<>();
     private final Schedule schedule;
-    private final List<Stage> beforeSteps;
-    private final List<Stage> step;
-    private final List<Stage> afterSteps;
+    private final List<SlotRunner> beforeSteps;
+    private final List<SlotRunner> step;
+    private final List<SlotRunner> afterSteps;
 
     private volatile double timeScale = 1;
     private volatile boolean paused;
@@ -53,20 +53,20 @@ public final class EngineLoop implements AutoCloseable {
         this.scheduler = scheduler;
         ownsScheduler = builder.scheduler == null;
         world = builder.world != null ? builder.world : new World();
-        gate = world.service(Gate.class, unused -> {
-            throw new AssertionError("Every world has a gate.");
+        guard = world.service(AccessGuard.class, unused -> {
+            throw new AssertionError("Every world has a guard.");
         });
         scope = scheduler.newScope();
         time = new LoopTime(builder.stepNumerator, builder.stepDenominator, builder.maxSteps);
-        builder.systems.forEach(system -> runners.add(new SystemRunner(system, world, gate, scope, time)));
+        builder.systems.forEach(system -> runners.add(new SystemRunner(system, world, guard, scope, time)));
         schedule = new Schedule(
                 runners,
                 builder.edges.stream()
                         .map(edge -> edge.stream().map(this::runnerOf).toList())
                         .toList());
-        beforeSteps = schedule.stages(phase -> phase.compareTo(Phase.FIXED_UPDATE) < 0);
-        step = schedule.stages(Phase.FIXED_UPDATE::equals);
-        afterSteps = schedule.stages(phase -> phase.compareTo(Phase.FIXED_UPDATE) > 0);
+        beforeSteps = schedule.slots(phase -> phase.compareTo(Phase.FIXED_UPDATE) < 0);
+        step = schedule.slots(Phase.FIXED_UPDATE::equals);
+        afterSteps = schedule.slots(phase -> phase.compareTo(Phase.FIXED_UPDATE) > 0);
         runners.forEach(SystemRunner::attach);
     }
 
@@ -96,7 +96,7 @@ public final class EngineLoop implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("The loop is closed.");
         }
-        gate.beginTick();
+        guard.beginTick();
         try {
             // The scope is empty. This refuses a caller that is one of the scheduler's jobs, before anything changes.
             scope.completeAll();
@@ -118,7 +118,7 @@ public final class EngineLoop implements AutoCloseable {
                 throw refused;
             }
         } finally {
-            gate.endTick();
+            guard.endTick();
         }
     }
 
@@ -154,13 +154,13 @@ public final class EngineLoop implements AutoCloseable {
         world.flush();
     }
 
-    private void run(List<Stage> stages) {
-        for (int i = 0; i < stages.size(); i++) {
-            stages.get(i).run(world, gate);
+    private void run(List<SlotRunner> slots) {
+        for (int i = 0; i < slots.size(); i++) {
+            slots.get(i).run(world, guard);
         }
     }
 
-    /** A stage reports one cause for each system, so the failures of a system's other jobs are added here. */
+    /** A slot reports one cause for each system, so the failures of a system's other jobs are added here. */
     private void recycleHandlesAfter(Throwable failure) {
         try {
             scope.completeAll();
@@ -275,7 +275,7 @@ public final class EngineLoop implements AutoCloseable {
         if (closed) {
             return;
         }
-        if (gate.tickStamp() != 0) {
+        if (guard.tickStamp() != 0) {
             throw new IllegalStateException("close() was called during a tick. Close the loop after tick() returns.");
         }
         if (ownsScheduler) {

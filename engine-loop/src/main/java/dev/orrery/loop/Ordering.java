@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Orders the systems of one stage, so that any two that conflict have a path between them. */
+/** Orders the systems of one slot, so that any two that conflict have a path between them. */
 final class Ordering {
     /** In order of registration. */
     private final List<SystemRunner> systems;

@@ -7,16 +7,16 @@ import java.util.function.Predicate;
 
 /** The order in which a loop runs its systems. It and all that it returns are immutable; any thread may read them. */
 public final class Schedule {
-    private final List<Stage> stages = new ArrayList<>();
+    private final List<SlotRunner> slots = new ArrayList<>();
 
     /** Each edge is a pair, of which the first runs first. */
     Schedule(List<SystemRunner> runners, List<List<SystemRunner>> edges) {
-        Comparator<SystemRunner> byStage =
+        Comparator<SystemRunner> bySlot =
                 Comparator.comparing((SystemRunner runner) -> runner.phase).thenComparing(runner -> runner.slot);
         for (List<SystemRunner> edge : edges) {
             SystemRunner first = edge.get(0);
             SystemRunner second = edge.get(1);
-            if (byStage.compare(first, second) > 0) {
+            if (bySlot.compare(first, second) > 0) {
                 throw new IllegalArgumentException("System '" + first + "' (" + first.phase + ", " + first.slot
                         + ") cannot run before '" + second + "' (" + second.phase + ", " + second.slot
                         + "), which is earlier in the tick.");
@@ -33,27 +33,27 @@ public final class Schedule {
                             .filter(members::containsAll)
                             .forEach(edge -> ordering.addExplicit(edge.get(0), edge.get(1)));
                     ordering.addImplied();
-                    stages.add(new Stage(phase, slot, ordering));
+                    slots.add(new SlotRunner(phase, slot, ordering));
                 }
             }
         }
     }
 
-    List<Stage> stages(Predicate<Phase> wanted) {
-        return stages.stream().filter(stage -> wanted.test(stage.phase)).toList();
+    List<SlotRunner> slots(Predicate<Phase> wanted) {
+        return slots.stream().filter(part -> wanted.test(part.phase)).toList();
     }
 
     /** Returns the systems of a phase, in the order in which their {@code update} is called. */
     public List<EngineSystem> systems(Phase phase) {
-        return stages(phase::equals).stream()
-                .flatMap(stage -> stage.systems.stream())
+        return slots(phase::equals).stream()
+                .flatMap(part -> part.systems.stream())
                 .map(runner -> runner.system)
                 .toList();
     }
 
     /** Returns the pairs of systems that conflict, and that nothing but the order of registration puts in order. */
     public List<Ambiguity> ambiguities() {
-        return stages.stream().flatMap(stage -> stage.ambiguous.stream()).toList();
+        return slots.stream().flatMap(part -> part.ambiguous.stream()).toList();
     }
 
     /**
@@ -62,15 +62,15 @@ public final class Schedule {
      */
     public String toMermaid(Phase phase) {
         StringBuilder text = new StringBuilder("flowchart LR\n");
-        List<Stage> parts = stages(phase::equals);
+        List<SlotRunner> parts = slots(phase::equals);
         List<SystemRunner> all =
-                parts.stream().flatMap(stage -> stage.systems.stream()).toList();
+                parts.stream().flatMap(part -> part.systems.stream()).toList();
         for (int i = 0; i < parts.size(); i++) {
-            Stage stage = parts.get(i);
+            SlotRunner part = parts.get(i);
             if (parts.size() > 1) {
-                text.append("  subgraph ").append(stage.slot).append('\n');
+                text.append("  subgraph ").append(part.slot).append('\n');
             }
-            for (SystemRunner system : stage.systems) {
+            for (SystemRunner system : part.systems) {
                 text.append("  s")
                         .append(all.indexOf(system))
                         .append("[\"")
@@ -88,7 +88,7 @@ public final class Schedule {
                 text.append("  ")
                         .append(parts.get(i - 1).slot)
                         .append(" --> ")
-                        .append(stage.slot)
+                        .append(part.slot)
                         .append('\n');
             }
         }

@@ -1,8 +1,8 @@
 package dev.orrery.loop;
 
 import dev.orrery.ecs.World;
-import dev.orrery.ecs.internal.Gate;
-import dev.orrery.ecs.internal.Permit;
+import dev.orrery.ecs.internal.AccessGuard;
+import dev.orrery.ecs.internal.SystemPermit;
 import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobGroup;
 import dev.orrery.jobs.JobHandle;
@@ -30,19 +30,19 @@ final class SystemRunner {
     Throwable failure;
 
     private final JobScope scope;
-    private final Permit permit;
+    private final SystemPermit permit;
     private final SystemContext context;
     private JobHandle handle = JobHandle.DONE;
     private boolean timed;
 
-    SystemRunner(EngineSystem system, World world, Gate gate, JobScope scope, LoopTime time) {
+    SystemRunner(EngineSystem system, World world, AccessGuard guard, JobScope scope, LoopTime time) {
         this.system = system;
         this.scope = scope;
         name = Objects.requireNonNull(system.name(), "A system's name() returned null.");
         phase = Objects.requireNonNull(system.phase(), () -> "phase() of system '" + name + "' returned null.");
         slot = Objects.requireNonNull(system.slot(), () -> "slot() of system '" + name + "' returned null.");
         access = Objects.requireNonNull(system.access(), () -> "access() of system '" + name + "' returned null.");
-        permit = new Permit(gate, scope, name, access.exclusive, access.reads, access.writes);
+        permit = new SystemPermit(guard, scope, name, access.exclusive, access.reads, access.writes);
         context = new SystemContext(world, permit.group(), time);
     }
 
@@ -83,7 +83,7 @@ final class SystemRunner {
         return failure == null;
     }
 
-    /** A handle that has succeeded adds nothing, so a stage of systems that schedule no jobs touches no graph. */
+    /** A handle that has succeeded adds nothing, so a slot of systems that schedule no jobs touches no graph. */
     private JobHandle dependency() {
         JobHandle all = JobHandle.DONE;
         for (int i = 0; i < predecessors.size(); i++) {

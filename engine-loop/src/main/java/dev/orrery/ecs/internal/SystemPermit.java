@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one system may do in one world. It is the owner of the system's jobs. */
-public final class Permit {
-    final Gate gate;
+public final class SystemPermit {
+    final AccessGuard guard;
     final boolean exclusive;
 
     private final String name;
@@ -23,8 +23,9 @@ public final class Permit {
     private long[] movedFrom = new long[8];
 
     /** Creates the permit, and with it the group of the system's jobs. */
-    public Permit(Gate gate, JobScope scope, String name, boolean exclusive, Set<?> reads, Set<?> writes) {
-        this.gate = gate;
+    public SystemPermit(
+            AccessGuard guard, JobScope scope, String name, boolean exclusive, Set<?> reads, Set<?> writes) {
+        this.guard = guard;
         this.name = name;
         this.exclusive = exclusive;
         reads.forEach(resource -> writable.put(resource, false));

@@ -1,12 +1,12 @@
 package dev.orrery.loop;
 
 import dev.orrery.ecs.World;
-import dev.orrery.ecs.internal.Gate;
+import dev.orrery.ecs.internal.AccessGuard;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The systems of one slot of one phase, in order, and the running of them. */
-final class Stage {
+final class SlotRunner {
     final Phase phase;
     final Slot slot;
     final List<SystemRunner> systems;
@@ -14,17 +14,17 @@ final class Stage {
 
     private @Nullable RuntimeException failure;
 
-    Stage(Phase phase, Slot slot, Ordering ordering) {
+    SlotRunner(Phase phase, Slot slot, Ordering ordering) {
         this.phase = phase;
         this.slot = slot;
         systems = ordering.sorted();
         ambiguous = ordering.ambiguous();
     }
 
-    void run(World world, Gate gate) {
+    void run(World world, AccessGuard guard) {
         world.flush();
         int started = 0;
-        gate.close();
+        guard.close();
         try {
             // Nothing starts after an update that threw, since later systems could not be told to skip their work.
             for (boolean going = true; going && started < systems.size(); started++) {
@@ -37,7 +37,7 @@ final class Stage {
             for (int i = started - 1; i >= 0; i--) {
                 systems.get(i).await();
             }
-            gate.open();
+            guard.open();
         }
         for (int i = 0; i < started; i++) {
             finish(i);

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may touch a world. It is open to all, except while a phase runs. */
-public final class Gate {
+public final class AccessGuard {
     private final AtomicBoolean ticking = new AtomicBoolean();
     private volatile boolean closed;
 
@@ -60,7 +60,7 @@ public final class Gate {
         if (!closed) {
             return true;
         }
-        Permit permit = permit("read", resource);
+        SystemPermit permit = permit("read", resource);
         Boolean writes = permit.accessTo(resource);
         if (writes == null) {
             throw new IllegalStateException("System '" + permit + "' read " + resource
@@ -75,7 +75,7 @@ public final class Gate {
      */
     public boolean checkWrite(Object resource) {
         if (closed) {
-            Permit permit = permit("wrote", resource);
+            SystemPermit permit = permit("wrote", resource);
             Boolean writes = permit.accessTo(resource);
             if (writes == null || !writes) {
                 throw new IllegalStateException("System '" + permit + "' wrote " + resource + " but "
@@ -95,7 +95,7 @@ public final class Gate {
     /** Throws unless the caller may change the world's structure. */
     public void checkStructural(String call) {
         if (closed) {
-            Permit permit = permit("called", call);
+            SystemPermit permit = permit("called", call);
             if (!permit.mayChangeStructure()) {
                 throw new IllegalStateException("System '" + permit + "' called " + call
                         + " while the world's structure is frozen. Record it in context.commands(), or call it from"
@@ -123,13 +123,13 @@ public final class Gate {
         cursor.version = version;
     }
 
-    private Permit permit(String verb, Object what) {
+    private SystemPermit permit(String verb, Object what) {
         // It would wait for the system's jobs while it holds a lock that they may need.
         if (serviceCreator != null && Thread.currentThread().equals(serviceCreator)) {
             throw new IllegalStateException("A service's factory " + verb + " " + what
                     + " during a phase. Ask for the service before the tick, or in the system's attach().");
         }
-        if (JobGroup.awaitOwner() instanceof Permit permit && permit.gate == this) {
+        if (JobGroup.awaitOwner() instanceof SystemPermit permit && permit.guard == this) {
             return permit;
         }
         throw new IllegalStateException("Thread '" + Thread.currentThread().getName() + "' " + verb + " " + what
