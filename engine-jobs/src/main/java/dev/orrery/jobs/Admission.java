@@ -69,7 +69,7 @@ final class Admission {
     }
 
     private boolean isClosedTo(Runner runner) {
-        return runner.jobDepth == 0 && graph.shutdown.isClosing();
+        return runner.nestedJobs == 0 && graph.shutdown.isClosing();
     }
 
     private RejectedExecutionException refusal() {

@@ -18,10 +18,10 @@ final class BlockingLoops {
     }
 
     void run(JobOptions options, int length, ParallelJob job) {
-        Frame caller = FrameStack.current().top();
+        Activation caller = ActivationStack.current().top();
         JobGroup group = caller.group;
         // This may wait, and a waiting thread does not hold off closing, so it comes before the admission.
-        Position position = group == null ? null : group.addBlockingLoop(caller);
+        ProgramOrder order = group == null ? null : group.addBlockingLoop(caller);
         Lane lane = caller.lane == Lane.BACKGROUND ? Lane.BACKGROUND : Lane.FRAME;
         MpmcAtomicArrayQueue<ParallelNode> spare = lane == Lane.FRAME ? frameSpare : backgroundSpare;
         Runner runner = graph.admission.admit();
@@ -32,7 +32,7 @@ final class BlockingLoops {
                 node.blocking = true;
             }
             node.setLength(length, null);
-            node.prepare(Node.PARALLEL, options, job, position, 0);
+            node.prepare(Node.PARALLEL, options, job, order, 0);
             runner.count(Runner.JOBS);
             if (graph.execution.runBatches(runner, node, lane, true)) {
                 graph.finish(runner, node);

@@ -11,7 +11,7 @@ final class Cancellation {
     boolean cancel(Node node) {
         Runner runner = graph.enter();
         try {
-            return node.kind == Node.EXTERNAL ? graph.stages.cancel(runner, node) : cancelUnstarted(runner, node);
+            return node.kind == Node.EXTERNAL ? graph.bridge.cancel(runner, node) : cancelUnstarted(runner, node);
         } finally {
             graph.leave(runner);
         }

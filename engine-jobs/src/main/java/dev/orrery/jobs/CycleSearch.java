@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds out whether a continuation waits for its own job. Each belongs to one thread. */
 final class CycleSearch {
     /*
-     * A breadth-first search along unfinished dependencies, and from a group's node to its members. Other threads finish
-     * and recycle nodes meanwhile, so a path that it finds may be made of edges that never existed together. A real
-     * path holds still, since all of it waits for the caller's job; so the path is checked again from that end.
+     * A breadth-first search along unfinished dependencies, and from a group's node to its members. Other threads
+     * finish and recycle nodes meanwhile, so a path that it finds may be made of edges that never existed together. A
+     * real path holds still, since all of it waits for the caller's job; so the path is checked again from that end.
      */
 
     /** Most searches end within this many nodes, and need no set of those that they have seen. */
@@ -51,8 +51,8 @@ final class CycleSearch {
             add(node.first, i);
             add(node.second, i);
             if (node.work instanceof JobGroup group) {
-                for (int place = group.places() - 1; place >= 0; place--) {
-                    Node member = group.memberAt(place);
+                for (int index = group.orderCount() - 1; index >= 0; index--) {
+                    Node member = group.memberAt(index);
                     add(member != null && member.groupNode() == node ? member : null, i);
                 }
             }

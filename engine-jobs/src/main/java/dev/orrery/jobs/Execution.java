@@ -4,7 +4,7 @@ import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the user's code of a node on the calling thread, with its frame, its timing and its failure. */
+/** Runs the user's code of a node on the calling thread, with its activation, its timing and its failure. */
 final class Execution {
     private final Graph graph;
 
@@ -49,9 +49,9 @@ final class Execution {
     /** Returns whether the node has ended, rather than continued. */
     private boolean runSingle(Runner runner, Node node, Lane lane) {
         node.setStateRelease(Node.CLAIMED);
-        Frame frame = runner.beginJob(node, lane);
+        Activation activation = runner.beginJob(node, lane);
         JobTracer tracing = tracer;
-        boolean timed = tracing != null || frame.isTimed();
+        boolean timed = tracing != null || activation.isTimed();
         long start = timed ? System.nanoTime() : 0;
         Node continuation = null;
         try {
@@ -66,9 +66,9 @@ final class Execution {
         }
         if (timed) {
             long end = System.nanoTime();
-            report(tracing, frame, node, start, end, 1, end - start, true);
+            report(tracing, activation, node, start, end, 1, end - start, true);
         }
-        runner.endJob(frame);
+        runner.endJob(activation);
         return continuation == null || !continueWith(runner, node, continuation);
     }
 
@@ -92,9 +92,9 @@ final class Execution {
 
     /** Takes part in a parallel job that the caller claimed or joined. Returns true to the last one out. */
     boolean runBatches(Runner runner, ParallelNode node, Lane lane, boolean opens) {
-        Frame frame = runner.beginJob(node, lane);
+        Activation activation = runner.beginJob(node, lane);
         JobTracer tracing = tracer;
-        boolean timed = tracing != null || frame.isTimed();
+        boolean timed = tracing != null || activation.isTimed();
         long start = timed ? System.nanoTime() : 0;
         if (opens) {
             open(node, lane);
@@ -110,7 +110,7 @@ final class Execution {
             ParallelJob job = (ParallelJob) Objects.requireNonNull(node.work);
             for (int from = node.claimBatch(); from >= 0; from = node.claimBatch()) {
                 batches++;
-                frame.beginBatch(from);
+                activation.beginBatch(from);
                 job.run(from, from + Math.min(node.batchSize, node.length - from));
                 if (tracing != null) {
                     long now = System.nanoTime();
@@ -124,9 +124,9 @@ final class Execution {
         }
         if (timed && (opens || batches > 0)) {
             // The time of a blocking loop's caller is already counted, as part of whatever called it.
-            report(tracing, frame, node, start, System.nanoTime(), batches, longest, !(opens && node.blocking));
+            report(tracing, activation, node, start, System.nanoTime(), batches, longest, !(opens && node.blocking));
         }
-        runner.endJob(frame);
+        runner.endJob(activation);
         return node.leave();
     }
 
@@ -140,14 +140,14 @@ final class Execution {
 
     private void report(
             @Nullable JobTracer tracing,
-            Frame frame,
+            Activation activation,
             Node node,
             long start,
             long end,
             int batches,
             long longest,
             boolean counts) {
-        JobGroup group = frame.group;
+        JobGroup group = activation.group;
         if (counts && group != null) {
             group.addTime(end - start);
         }

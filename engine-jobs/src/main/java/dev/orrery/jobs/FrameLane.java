@@ -119,19 +119,19 @@ final class FrameLane {
         runner.deque = deque;
         runner.victim = deques.indexOf(deque) + 1;
         // A worker that never spins has no use for the clock.
-        Patience patience = new Patience(graph.settings.spinNanos() > 0 ? System::nanoTime : () -> 0);
+        IdleBackoff backoff = new IdleBackoff(graph.settings.spinNanos() > 0 ? System::nanoTime : () -> 0);
         while (!graph.shutdown.isStopped()) {
             if (runOne(runner)) {
-                patience.ranOne();
+                backoff.ranOne();
                 // An interrupt that one job leaves behind is not meant for the next.
                 boolean unused = Thread.interrupted();
                 continue;
             }
-            long gap = patience.nextGap();
-            if (gap >= Patience.YIELDING_GAP) {
+            long gap = backoff.nextGap();
+            if (gap >= IdleBackoff.YIELDING_GAP) {
                 Runner.giveWay();
             }
-            if (!runner.spin(graph.settings.spinNanos(), gap) && !keepsWatch(patience)) {
+            if (!runner.spin(graph.settings.spinNanos(), gap) && !keepsWatch(backoff)) {
                 deque.forgetStolen();
                 sleepers.register(runner);
                 if (!hasWork()) {
@@ -139,7 +139,7 @@ final class FrameLane {
                 }
                 sleepers.remove(runner);
             }
-            patience.looksAgain();
+            backoff.looksAgain();
         }
         graph.leave(runner);
     }
@@ -149,9 +149,9 @@ final class FrameLane {
      * again. So the last worker awake spins on for as long as jobs keep passing through the shared queue. A new job
      * still wakes a sleeper if there is one, so this saves the most with a single worker.
      */
-    boolean keepsWatch(Patience patience) {
+    boolean keepsWatch(IdleBackoff backoff) {
         return graph.settings.spinNanos() > 0
-                && patience.noticesChange(submissions.addedCount())
+                && backoff.noticesChange(submissions.addedCount())
                 && sleepers.count() >= deques.size() - 1;
     }
 

@@ -22,7 +22,7 @@ final class Graph {
     final Execution execution = new Execution(this);
     final Waiting waiting = new Waiting(this);
     final BlockingLoops loops = new BlockingLoops(this);
-    final Stages stages = new Stages(this);
+    final CompletionBridge bridge = new CompletionBridge(this);
     final Shutdown shutdown = new Shutdown(this);
     final AtomicInteger groupIds = new AtomicInteger();
 
@@ -176,7 +176,7 @@ final class Graph {
             retire(runner, node);
         }
         if (!runner.callbacks.isEmpty()) {
-            stages.runCallbacks(runner);
+            bridge.runCallbacks(runner);
         }
     }
 
@@ -192,10 +192,10 @@ final class Graph {
             }
         }
         node.work = null;
-        Position position = node.position;
-        if (position != null) {
-            position.member = null;
-            node.position = null;
+        ProgramOrder order = node.order;
+        if (order != null) {
+            order.member = null;
+            node.order = null;
         }
 
         Node dependent = node.becomeFinal();

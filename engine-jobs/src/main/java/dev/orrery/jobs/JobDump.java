@@ -29,7 +29,7 @@ final class JobDump {
         graph.frameLane.peekAll(node -> dump.addReady(node, Lane.FRAME, "a worker, or a thread in complete()"));
         graph.mainLane.peekAll(node -> dump.addReady(node, Lane.MAIN, "the main thread to drain its lane"));
         graph.backgroundLane.peekAll(node -> dump.addReady(node, Lane.BACKGROUND, "a background thread"));
-        graph.stages.pending().forEach(node -> dump.add(node, "waits for its CompletionStage"));
+        graph.bridge.pending().forEach(node -> dump.add(node, "waits for its CompletionStage"));
         dump.addDependents();
         return dump.text(graph);
     }

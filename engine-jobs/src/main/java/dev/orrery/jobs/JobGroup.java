@@ -27,13 +27,13 @@ public final class JobGroup implements Jobs {
     private final Graph graph;
     private final Object owner;
     private final JobOptions options;
-    private final Pool<Position> positions = new Pool<>(() -> new Position(this));
+    private final Pool<ProgramOrder> orders = new Pool<>(() -> new ProgramOrder(this));
     private final AtomicLong jobNanos = new AtomicLong();
     private volatile boolean unfinished;
     private boolean timed;
 
     // The opening thread writes these; jobs read only `opening`, which is fixed before the first of them is scheduled.
-    private @Nullable Frame opener;
+    private @Nullable Activation opener;
     private @Nullable Node opening;
     private @Nullable Node gate;
     /** Counts the members scheduled since the round began or was last settled. Made for the first of them. */
@@ -57,13 +57,13 @@ public final class JobGroup implements Jobs {
      * @throws IllegalStateException if it would have to wait inside a job of the group's scheduler
      */
     public static @Nullable Object awaitOwner() {
-        Frame frame = FrameStack.current().top();
-        JobGroup group = frame.group;
+        Activation activation = ActivationStack.current().top();
+        JobGroup group = activation.group;
         if (group == null) {
             return null;
         }
-        if (frame.unsettled) {
-            group.settle(frame);
+        if (activation.unsettled) {
+            group.settle(activation);
         }
         return group.owner;
     }
@@ -80,19 +80,19 @@ public final class JobGroup implements Jobs {
         if (opener != null || unfinished) {
             throw new IllegalStateException("Group '" + options + "' was opened before its previous round ended.");
         }
-        if (positions.taken() > 0) {
-            positions.reset();
+        if (orders.taken() > 0) {
+            orders.reset();
         }
         opening = gateNode;
         this.gate = gateNode;
-        opener = FrameStack.current().pushGroup(this);
+        opener = ActivationStack.current().pushGroup(this);
         opener.unsettled = gateNode != null;
     }
 
     /** Returns whether the caller is the thread that opened this round, outside of any job. Any thread may ask. */
     public boolean isOpenedByCaller() {
-        Frame frame = FrameStack.current().top();
-        return frame.group == this && frame.node == null;
+        Activation activation = ActivationStack.current().top();
+        return activation.group == this && activation.node == null;
     }
 
     /**
@@ -107,7 +107,7 @@ public final class JobGroup implements Jobs {
             throw new IllegalStateException("Group '" + options + "' is not open on this thread, or was sealed already."
                     + " Only the code that created a group may seal it: once a round, on the thread that opened it.");
         }
-        FrameStack.current().pop(Objects.requireNonNull(opener));
+        ActivationStack.current().pop(Objects.requireNonNull(opener));
         opener = null;
         return advanceGate();
     }
@@ -133,24 +133,25 @@ public final class JobGroup implements Jobs {
         return scope.scheduler();
     }
 
-    void checkJoining(Frame frame, JobOptions jobOptions) {
-        checkMember(frame);
+    void checkJoining(Activation activation, JobOptions jobOptions) {
+        checkMember(activation);
         if (jobOptions.lane == Lane.BACKGROUND) {
             throw new IllegalArgumentException("Background job '" + jobOptions + "' would hold up all that waits for '"
                     + options + "'. Schedule it on scheduler() instead.");
         }
     }
 
-    void checkMember(Frame frame) {
-        if (frame.group != this) {
+    void checkMember(Activation activation) {
+        if (activation.group != this) {
             throw new IllegalStateException("Thread '" + Thread.currentThread().getName() + "' does not work for '"
                     + options + "' now, so it cannot use that group's jobs or output.");
         }
     }
 
-    /** Returns whether a job that one of this group's frames schedules elsewhere is a descendant. */
-    boolean adopts(Graph target, Frame frame, JobOptions jobOptions, @Nullable Node first, @Nullable Node second) {
-        return frame.node != null
+    /** Returns whether a job that one of this group's activations schedules elsewhere is a descendant. */
+    boolean adopts(
+            Graph target, Activation activation, JobOptions jobOptions, @Nullable Node first, @Nullable Node second) {
+        return activation.node != null
                 && target == graph
                 && jobOptions.lane != Lane.BACKGROUND
                 && covers(first)
@@ -161,43 +162,43 @@ public final class JobGroup implements Jobs {
         return dependency == null || dependency == opening || (dependency.graph == graph && dependency.groupId == id);
     }
 
-    /** Returns the id of the frame's group if a combination of these two stands only for jobs of that group. */
-    static int commonId(Frame frame, @Nullable Node a, @Nullable Node b) {
-        JobGroup group = frame.group;
+    /** Returns the id of the activation's group if a combination of these two stands only for jobs of that group. */
+    static int commonId(Activation activation, @Nullable Node a, @Nullable Node b) {
+        JobGroup group = activation.group;
         return group != null && group.covers(a) && group.covers(b) ? group.id : 0;
     }
 
     /** A job that is running has passed the gate, so its descendants need not wait for it. */
     @Nullable
-    Node gateFor(Frame frame) {
-        return frame.node == null ? gate : null;
+    Node gateFor(Activation activation) {
+        return activation.node == null ? gate : null;
     }
 
-    Position addMember(Frame frame) {
-        Position position = place(frame);
-        Objects.requireNonNull(position.groupNode).expectAnother();
-        return position;
+    ProgramOrder addMember(Activation activation) {
+        ProgramOrder order = nextOrder(activation);
+        Objects.requireNonNull(order.groupNode).expectAnother();
+        return order;
     }
 
     /** The loop is not a member, since its caller outlasts it, but what it schedules is. */
-    Position addBlockingLoop(Frame frame) {
-        if (frame.unsettled) {
-            settle(frame);
+    ProgramOrder addBlockingLoop(Activation activation) {
+        if (activation.unsettled) {
+            settle(activation);
         }
-        return place(frame);
+        return nextOrder(activation);
     }
 
-    private Position place(Frame frame) {
-        Position above = frame.position;
-        Position position = positions.take();
-        position.placeIn(frame);
+    private ProgramOrder nextOrder(Activation activation) {
+        ProgramOrder above = activation.order;
+        ProgramOrder order = orders.take();
+        order.takeNextIn(activation);
         if (above != null) {
-            position.groupNode = above.groupNode;
+            order.groupNode = above.groupNode;
         } else {
-            position.groupNode = node != null ? node : startNode();
-            frame.unsettled = true;
+            order.groupNode = node != null ? node : startNode();
+            activation.unsettled = true;
         }
-        return position;
+        return order;
     }
 
     private Node startNode() {
@@ -231,21 +232,21 @@ public final class JobGroup implements Jobs {
         return gate == null ? JobHandle.DONE : gate;
     }
 
-    private void settle(Frame frame) {
+    private void settle(Activation activation) {
         graph.waiting.refuseInsideJob("A wait for a group's jobs", "Open the group outside the scheduler's jobs.");
         advanceGate().complete();
-        frame.unsettled = false;
+        activation.unsettled = false;
     }
 
-    /** Any thread. Returns the number of places in the round at about this moment. */
-    int places() {
-        return positions.taken();
+    /** Any thread. Returns the number of points in the round at about this moment. */
+    int orderCount() {
+        return orders.taken();
     }
 
     @Nullable
-    Node memberAt(int place) {
-        Position position = positions.peek(place);
-        return position == null ? null : position.member;
+    Node memberAt(int index) {
+        ProgramOrder order = orders.peek(index);
+        return order == null ? null : order.member;
     }
 
     void roundEnded() {

@@ -51,9 +51,10 @@ public sealed interface JobHandle permits Node, DoneHandle {
     JobHandle keep();
 
     /**
-     * Returns a stage that completes when the handle is final, with a {@link JobFailedException} unless it succeeded.
-     * Its non-async actions run as part of a job, so they should be short. Waiting on the stage runs no jobs: with zero
-     * workers, some thread must still call {@link #complete()}. A failure that reaches a stage counts as seen.
+     * Returns a completion stage that completes when the handle is final, with a {@link JobFailedException} unless it
+     * succeeded. Its non-async actions run as part of a job, so they should be short. Waiting on the completion stage
+     * runs no jobs: with zero workers, some thread must still call {@link #complete()}. A failure that reaches a
+     * completion stage counts as seen.
      */
     CompletionStage<@Nullable Void> toCompletionStage();
 }

@@ -88,13 +88,13 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
     }
 
     /**
-     * Returns a handle that is final when the stage completes, so that I/O can join the graph. It fails or is cancelled
-     * if the stage does or is. Cancelling the handle leaves the stage alone.
+     * Returns a handle that is final when the completion stage completes, so that I/O can join the graph. It fails or
+     * is cancelled if the completion stage does or is. Cancelling the handle leaves the completion stage alone.
      *
      * @throws RejectedExecutionException outside the scheduler's jobs, once it is closing
      */
     public JobHandle fromCompletionStage(CompletionStage<?> stage) {
-        return graph.stages.fromStage(stage);
+        return graph.bridge.toHandle(stage);
     }
 
     /**
@@ -162,9 +162,9 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
 
     /**
      * Refuses new work from outside, helps to finish what is scheduled, and stops the threads. What cannot finish is
-     * cancelled: handles of stages that are still pending when all else is done and, unless the main thread is the
-     * caller, main-lane jobs. Then the unseen failures go to the handler. An interrupt does not end the wait, and the
-     * thread keeps its flag. Closing again does nothing.
+     * cancelled: handles of completion stages that are still pending when all else is done and, unless the main thread
+     * is the caller, main-lane jobs. Then the unseen failures go to the handler. An interrupt does not end the wait,
+     * and the thread keeps its flag. Closing again does nothing.
      *
      * @throws IllegalStateException inside a job of this scheduler
      */
@@ -227,8 +227,8 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
 
         /**
          * Sets what gets the failures that nobody saw, on any thread, and perhaps on several at once. A failure is seen
-         * once a call has thrown it or a stage has received it. The default passes them to the thread's uncaught
-         * exception handler, which also gets those on which this handler throws.
+         * once a call has thrown it or a completion stage has received it. The default passes them to the thread's
+         * uncaught exception handler, which also gets those on which this handler throws.
          */
         public Builder failureHandler(Consumer<? super JobFailedException> handler) {
             failureHandler = Objects.requireNonNull(handler, "handler");

@@ -60,7 +60,7 @@ public final class JobScope implements Jobs {
      */
     public void completeAll() {
         graph.waiting.refuseInsideJob("completeAll()", "Make the jobs a dependency instead.");
-        if (FrameStack.current().worksForGroupOf(this)) {
+        if (ActivationStack.current().worksForGroupOf(this)) {
             throw new IllegalStateException(
                     "completeAll() was called while a group of the scope is open. Seal it first.");
         }

@@ -35,7 +35,7 @@ final class MainLane {
     /** Whether {@link #needed} and {@link #leads} are left from an earlier wait. */
     private boolean newWait;
 
-    /** Whether the last search counted needs that last only while a stage is pending. */
+    /** Whether the last search counted needs that last only while a completion stage is pending. */
     private boolean guessed;
 
     MainLane(Graph graph) {
@@ -131,18 +131,18 @@ final class MainLane {
         if (newWait || guessed) {
             leads = lastMark + 1;
         }
-        boolean stagesPending = graph.stages.anyPending();
+        boolean bridgePending = graph.bridge.anyPending();
         newWait = false;
-        guessed = stagesPending;
+        guessed = bridgePending;
         for (int i = held.size(); i > 0; i--) {
             Node node = held.remove();
             if (node.state() == Node.inLane(Node.READY, Lane.MAIN)) {
-                (leadsTo(node, target, stagesPending) ? needed : held).add(node);
+                (leadsTo(node, target, bridgePending) ? needed : held).add(node);
             }
         }
     }
 
-    private boolean leadsTo(Node start, Node target, boolean stagesPending) {
+    private boolean leadsTo(Node start, Node target, boolean bridgePending) {
         int seen = lastMark;
         Node node = start;
         while (true) {
@@ -151,7 +151,7 @@ final class MainLane {
             if (node == target
                     || node.searchMark == leads
                     || isInAwaitedScope(node)
-                    || (stagesPending && (node.kind == Node.CALLBACK || node.isAwaited()))) {
+                    || (bridgePending && (node.kind == Node.CALLBACK || node.isAwaited()))) {
                 for (int i = 0; i < path.size(); i += 2) {
                     path.get(i).searchMark = leads;
                 }

@@ -54,11 +54,11 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     static final int LANE_SHIFT = 4;
 
-    static final VarHandle STATE = Fields.find(MethodHandles.lookup(), "state", int.class);
-    private static final VarHandle PENDING = Fields.find(MethodHandles.lookup(), "pending", int.class);
-    private static final VarHandle DEPENDENTS = Fields.find(MethodHandles.lookup(), "dependents", Node.class);
-    private static final VarHandle FAILURE = Fields.find(MethodHandles.lookup(), "failure", Failure.class);
-    private static final VarHandle AWAITED = Fields.find(MethodHandles.lookup(), "awaited", boolean.class);
+    static final VarHandle STATE = FieldHandles.find(MethodHandles.lookup(), "state", int.class);
+    private static final VarHandle PENDING = FieldHandles.find(MethodHandles.lookup(), "pending", int.class);
+    private static final VarHandle DEPENDENTS = FieldHandles.find(MethodHandles.lookup(), "dependents", Node.class);
+    private static final VarHandle FAILURE = FieldHandles.find(MethodHandles.lookup(), "failure", Failure.class);
+    private static final VarHandle AWAITED = FieldHandles.find(MethodHandles.lookup(), "awaited", boolean.class);
 
     final Graph graph;
     byte kind;
@@ -68,7 +68,7 @@ sealed class Node implements JobHandle permits ParallelNode {
     Object work;
     /** Set for the members of a group. */
     @Nullable
-    Position position;
+    ProgramOrder order;
     /** The id of the group whose jobs alone this handle stands for, or zero. */
     int groupId;
 
@@ -102,14 +102,15 @@ sealed class Node implements JobHandle permits ParallelNode {
     }
 
     /** Sets the node up for a new job. The release pairs with the acquire by which a scope finds it in use. */
-    final void prepare(byte kind, JobOptions options, @Nullable Object work, @Nullable Position position, int groupId) {
+    final void prepare(
+            byte kind, JobOptions options, @Nullable Object work, @Nullable ProgramOrder order, int groupId) {
         this.kind = kind;
         // A reference store into an old object costs a GC barrier, and a recycled node mostly gets the same options.
         if (this.options != options) {
             this.options = options;
         }
         this.work = work;
-        this.position = position;
+        this.order = order;
         this.groupId = groupId;
         searchMark = 0;
         DEPENDENTS.set(this, (Node) null);
@@ -211,7 +212,7 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     /** Returns the node of the group that waits for this one, if any. */
     final @Nullable Node groupNode() {
-        Position at = position;
+        ProgramOrder at = order;
         return at == null ? null : at.groupNode;
     }
 
@@ -323,7 +324,7 @@ sealed class Node implements JobHandle permits ParallelNode {
     @Override
     public final CompletionStage<@Nullable Void> toCompletionStage() {
         checkNotExpired();
-        return graph.stages.toStage(this);
+        return graph.bridge.toFuture(this);
     }
 
     @Override

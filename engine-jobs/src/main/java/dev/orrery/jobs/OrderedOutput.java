@@ -24,7 +24,9 @@ public final class OrderedOutput<T> {
         this.group = Objects.requireNonNull(group, "group");
         Objects.requireNonNull(factory, "factory");
         segments = new Pool<>(() -> new Segment<T>(
-                this, new Position(group), Objects.requireNonNull(factory.get(), "The buffer factory returned null.")));
+                this,
+                new ProgramOrder(group),
+                Objects.requireNonNull(factory.get(), "The buffer factory returned null.")));
     }
 
     /**
@@ -35,15 +37,15 @@ public final class OrderedOutput<T> {
      */
     @SuppressWarnings("unchecked")
     public T get() {
-        Frame frame = FrameStack.current().top();
-        Segment<?> current = frame.segment;
+        Activation activation = ActivationStack.current().top();
+        Segment<?> current = activation.segment;
         if (current != null && current.output == this) {
             return (T) current.buffer;
         }
-        group.checkMember(frame);
+        group.checkMember(activation);
         Segment<T> segment = segments.take();
-        segment.position.placeIn(frame);
-        frame.segment = segment;
+        segment.order.takeNextIn(activation);
+        activation.segment = segment;
         return segment.buffer;
     }
 
@@ -60,7 +62,7 @@ public final class OrderedOutput<T> {
         }
         heap.clear();
         for (int i = 0; i < taken; i++) {
-            // A slot is empty if the factory threw.
+            // A cell is empty if the factory threw.
             Segment<T> segment = segments.peek(i);
             if (segment != null) {
                 heap.add(segment);
@@ -107,9 +109,9 @@ public final class OrderedOutput<T> {
     }
 
     private boolean isBefore(int a, int b) {
-        return heap.get(a).position.isBefore(heap.get(b).position);
+        return heap.get(a).order.isBefore(heap.get(b).order);
     }
 
     /** What one batch writes between two of the jobs that it schedules. */
-    record Segment<T>(OrderedOutput<T> output, Position position, T buffer) {}
+    record Segment<T>(OrderedOutput<T> output, ProgramOrder order, T buffer) {}
 }

@@ -14,13 +14,15 @@ final class ParallelNode extends Node {
      */
 
     private static final int PARTICIPANT = 1 << (LANE_SHIFT + 2);
-    /** Enough that uneven batches even out: an uneven loop measured a tenth slower with 4, and about the same with 256. */
+    /**
+     * Enough that uneven batches even out: an uneven loop measured a tenth slower with 4, and about the same with 256.
+     */
     private static final int BATCHES_PER_THREAD = 32;
 
-    private static final VarHandle CURSOR = Fields.find(MethodHandles.lookup(), "cursor", long.class);
-    private static final VarHandle INVITATIONS = Fields.find(MethodHandles.lookup(), "invitations", int.class);
+    private static final VarHandle CURSOR = FieldHandles.find(MethodHandles.lookup(), "cursor", long.class);
+    private static final VarHandle INVITATIONS = FieldHandles.find(MethodHandles.lookup(), "invitations", int.class);
 
-    private static final VarHandle QUEUED = Fields.find(MethodHandles.lookup(), "queued", int.class);
+    private static final VarHandle QUEUED = FieldHandles.find(MethodHandles.lookup(), "queued", int.class);
 
     /** The scope that recycles the node, if any. */
     @Nullable

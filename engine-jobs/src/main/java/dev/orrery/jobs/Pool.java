@@ -13,8 +13,8 @@ final class Pool<T> {
 
     private final Supplier<T> factory;
     private final AtomicInteger taken = new AtomicInteger();
-    /** Slots are filled and copied only under the lock, so growing loses none. */
-    private volatile @Nullable Object[] slots = new Object[16];
+    /** Cells are filled and copied only under the lock, so growing loses none. */
+    private volatile @Nullable Object[] cells = new Object[16];
 
     Pool(Supplier<T> factory) {
         this.factory = factory;
@@ -37,7 +37,7 @@ final class Pool<T> {
 
     @SuppressWarnings("unchecked")
     T get(int index) {
-        @Nullable Object[] array = slots;
+        @Nullable Object[] array = cells;
         Object item = index < array.length ? array[index] : null;
         return (T) (item != null ? item : fill(index));
     }
@@ -46,15 +46,15 @@ final class Pool<T> {
     @SuppressWarnings("unchecked")
     @Nullable
     T peek(int index) {
-        @Nullable Object[] array = slots;
+        @Nullable Object[] array = cells;
         return index < array.length ? (T) array[index] : null;
     }
 
     private synchronized Object fill(int index) {
-        @Nullable Object[] array = slots;
+        @Nullable Object[] array = cells;
         if (index >= array.length) {
             array = Arrays.copyOf(array, Math.max(index + 1, array.length * 2));
-            slots = array;
+            cells = array;
         }
         Object item = array[index];
         if (item == null) {
@@ -72,8 +72,8 @@ final class Pool<T> {
 
     /** Lets go of an object for good. */
     synchronized void discard(int index) {
-        if (index < slots.length) {
-            slots[index] = null;
+        if (index < cells.length) {
+            cells[index] = null;
         }
     }
 

@@ -17,7 +17,7 @@ final class Runner {
 
     final Graph graph;
     final Thread thread = Thread.currentThread();
-    final FrameStack stack;
+    final ActivationStack stack;
     final WeakReference<Runner> weakSelf = new WeakReference<>(this);
     final ArrayDeque<Node> finishing = new ArrayDeque<>();
     final ArrayDeque<Node> callbacks = new ArrayDeque<>();
@@ -36,7 +36,7 @@ final class Runner {
     boolean wantsNext;
     boolean inCallbacks;
     int entries;
-    int jobDepth;
+    int nestedJobs;
     int victim;
     int turn;
 
@@ -47,7 +47,7 @@ final class Runner {
     private long spinStart;
     private boolean interrupted;
 
-    Runner(Graph graph, FrameStack stack) {
+    Runner(Graph graph, ActivationStack stack) {
         this.graph = graph;
         this.stack = stack;
     }
@@ -77,18 +77,18 @@ final class Runner {
         return node;
     }
 
-    Frame beginJob(Node node, Lane lane) {
-        Frame frame = stack.pushJob(node, lane);
-        frame.outerJobDepth = jobDepth++;
-        frame.outerEntries = entries;
-        return frame;
+    Activation beginJob(Node node, Lane lane) {
+        Activation activation = stack.pushJob(node, lane);
+        activation.outerNestedJobs = nestedJobs++;
+        activation.outerEntries = entries;
+        return activation;
     }
 
     /** Restores the counts, since a stack overflow inside the job can cut short the calls that it made to us. */
-    void endJob(Frame frame) {
-        stack.pop(frame);
-        jobDepth = frame.outerJobDepth;
-        entries = frame.outerEntries;
+    void endJob(Activation activation) {
+        stack.pop(activation);
+        nestedJobs = activation.outerNestedJobs;
+        entries = activation.outerEntries;
     }
 
     /** Pauses for at least a gap, or returns false once the thread has spun for long enough and should park. */

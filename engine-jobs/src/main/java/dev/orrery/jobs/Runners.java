@@ -19,7 +19,7 @@ final class Runners {
     }
 
     Runner current() {
-        FrameStack stack = FrameStack.current();
+        ActivationStack stack = ActivationStack.current();
         WeakReference<Runner> last = stack.lastRunner;
         Runner runner = last == null ? null : last.get();
         if (runner == null || runner.graph != graph) {
@@ -32,7 +32,7 @@ final class Runners {
         return runner;
     }
 
-    private synchronized Runner register(FrameStack stack) {
+    private synchronized Runner register(ActivationStack stack) {
         if (byThread.size() >= purgeAt) {
             for (Runner runner : all()) {
                 if (!runner.thread.isAlive()) {

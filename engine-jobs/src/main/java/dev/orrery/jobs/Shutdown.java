@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Shutdown {
     /*
      * No counter of unfinished jobs is shared between threads. Instead, every unfinished job is reachable from a queue,
-     * from a busy thread, or from a pending stage. So the graph stands still when the queues are empty between two
-     * readings that find all other threads idle and their activity unchanged. What is left then cannot finish.
+     * from a busy thread, or from a pending completion stage. So the graph stands still when the queues are empty
+     * between two readings that find all other threads idle and their activity unchanged. What is left then cannot
+     * finish.
      */
 
     private final Graph graph;
@@ -99,7 +100,7 @@ final class Shutdown {
             mainLane.sleepers.register(runner);
             long activity = graph.runners.activityApartFrom(runner);
             boolean workForCaller = frameLane.hasWork() || (main && mainLane.hasWork());
-            boolean stuck = mainLane.hasWork() || graph.stages.anyPending();
+            boolean stuck = mainLane.hasWork() || graph.bridge.anyPending();
             boolean moving = activity < 0 || graph.backgroundLane.hasWork();
             if (moving && !workForCaller) {
                 runner.park();
@@ -116,8 +117,8 @@ final class Shutdown {
     }
 
     private void cancelWhatCannotFinish(Runner runner, boolean main) {
-        for (Node node : graph.stages.pending()) {
-            graph.stages.cancel(runner, node);
+        for (Node node : graph.bridge.pending()) {
+            graph.bridge.cancel(runner, node);
         }
         while (!main && graph.mainLane.hasWork()) {
             Node node = graph.mainLane.poll();

@@ -37,14 +37,15 @@ final class Submitter {
         return scope != null ? scope.newNode() : parallel ? new ParallelNode(graph) : new Node(graph);
     }
 
-    /** Returns the group that a job scheduled from this frame joins, or throws if it may not be scheduled. */
-    private @Nullable JobGroup groupFor(Frame frame, JobOptions options, @Nullable Node first, @Nullable Node second) {
+    /** Returns the group that a job scheduled from this activation joins, or throws if it may not be scheduled. */
+    private @Nullable JobGroup groupFor(
+            Activation activation, JobOptions options, @Nullable Node first, @Nullable Node second) {
         if (ownGroup != null) {
-            ownGroup.checkJoining(frame, options);
+            ownGroup.checkJoining(activation, options);
             return ownGroup;
         }
-        JobGroup group = frame.group;
-        return group != null && group.adopts(graph, frame, options, first, second) ? group : null;
+        JobGroup group = activation.group;
+        return group != null && group.adopts(graph, activation, options, first, second) ? group : null;
     }
 
     JobHandle schedule(JobOptions options, Job job, JobHandle dependency) {
@@ -80,19 +81,19 @@ final class Submitter {
         Objects.requireNonNull(options, "options");
         Objects.requireNonNull(job, "job");
         Runner runner = graph.admission.caller();
-        Frame frame = runner.stack.top();
-        JobGroup group = groupFor(frame, options, first, second);
-        Node gate = group == null ? null : group.gateFor(frame);
+        Activation activation = runner.stack.top();
+        JobGroup group = groupFor(activation, options, first, second);
+        Node gate = group == null ? null : group.gateFor(activation);
         // A node has two edges, and a gate takes one of them.
         Node dependency = gate == null ? first : both(runner, first, second);
-        Position position = group == null ? null : group.addMember(frame);
+        ProgramOrder order = group == null ? null : group.addMember(activation);
         Node node = newNode(kind == Node.PARALLEL);
         if (kind == Node.PARALLEL) {
             ((ParallelNode) node).setLength(length, deferred);
         }
-        node.prepare(kind, options, job, position, group == null ? 0 : group.id);
-        if (position != null) {
-            position.member = node;
+        node.prepare(kind, options, job, order, group == null ? 0 : group.id);
+        if (order != null) {
+            order.member = node;
         }
         graph.admission.submit(runner, node, dependency, gate != null ? gate : second);
         return node;
@@ -132,7 +133,7 @@ final class Submitter {
 
     void parallelFor(JobOptions options, int length, ParallelJob job) {
         if (ownGroup != null) {
-            ownGroup.checkMember(FrameStack.current().top());
+            ownGroup.checkMember(ActivationStack.current().top());
         }
         Objects.requireNonNull(job, "job");
         ParallelNode.checkLength(length);

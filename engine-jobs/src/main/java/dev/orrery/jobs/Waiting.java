@@ -24,7 +24,7 @@ final class Waiting {
 
     /** A job that helps with unrelated jobs buries itself under them, and one of those may be waiting for it. */
     void refuseInsideJob(String call, String advice) {
-        if (graph.runners.current().jobDepth > 0) {
+        if (graph.runners.current().nestedJobs > 0) {
             throw new IllegalStateException(
                     call + " was called inside a job of the same scheduler, where waiting can deadlock. " + advice);
         }

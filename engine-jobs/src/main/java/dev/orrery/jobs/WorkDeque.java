@@ -13,30 +13,30 @@ import org.jspecify.annotations.Nullable;
  * memory (PPoPP 2013).
  */
 final class WorkDeque<T> {
-    private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
+    private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(Object[].class);
     // Thieves write the top and the owner writes the bottom, so each gets a pair of cache lines to itself.
     private static final int TOP = 16;
     private static final int BOTTOM = 32;
 
     private final AtomicLongArray ends = new AtomicLongArray(BOTTOM + 16);
-    private volatile @Nullable Object[] slots;
-    /** The slots of the indices below this one hold no stolen item any more. Owner only. */
+    private volatile @Nullable Object[] cells;
+    /** The cells of the indices below this one hold no stolen item any more. Owner only. */
     private long forgotten;
 
     /** The capacity is a power of two. */
     WorkDeque(int capacity) {
-        slots = new Object[capacity];
+        cells = new Object[capacity];
     }
 
     /** Owner only. */
     void push(T item) {
         long bottom = ends.getPlain(BOTTOM);
         long top = ends.getAcquire(TOP);
-        @Nullable Object[] array = slots;
+        @Nullable Object[] array = cells;
         if (bottom - top >= array.length) {
             array = grow(array, top, bottom);
         }
-        SLOT.setOpaque(array, index(array, bottom), item);
+        CELL.setOpaque(array, index(array, bottom), item);
         // Pairs with the acquire in steal: a thief that sees the new bottom sees the item, and the array it is in.
         ends.setRelease(BOTTOM, bottom + 1);
     }
@@ -47,7 +47,7 @@ final class WorkDeque<T> {
         for (long i = top; i < bottom; i++) {
             array[index(array, i)] = old[index(old, i)];
         }
-        slots = array;
+        cells = array;
         return array;
     }
 
@@ -58,7 +58,7 @@ final class WorkDeque<T> {
         if (bottom < ends.getOpaque(TOP)) {
             return null;
         }
-        @Nullable Object[] array = slots;
+        @Nullable Object[] array = cells;
         ends.setRelease(BOTTOM, bottom);
         // Pairs with the fence in steal: either the thief sees the lower bottom, or the owner sees the higher top.
         VarHandle.fullFence();
@@ -71,7 +71,7 @@ final class WorkDeque<T> {
             ends.setRelease(BOTTOM, bottom + 1);
         }
         if (item != null) {
-            SLOT.setOpaque(array, index(array, bottom), (Object) null);
+            CELL.setOpaque(array, index(array, bottom), (Object) null);
         }
         return item;
     }
@@ -85,7 +85,7 @@ final class WorkDeque<T> {
             if (top >= ends.getAcquire(BOTTOM)) {
                 return null;
             }
-            T item = read(slots, top);
+            T item = read(cells, top);
             if (ends.compareAndSet(TOP, top, top + 1)) {
                 return item;
             }
@@ -101,9 +101,9 @@ final class WorkDeque<T> {
     void forgetStolen() {
         long top = ends.get(TOP);
         if (top >= ends.getPlain(BOTTOM)) {
-            @Nullable Object[] array = slots;
+            @Nullable Object[] array = cells;
             for (long i = Math.max(forgotten, top - array.length); i < top; i++) {
-                SLOT.setOpaque(array, index(array, i), (Object) null);
+                CELL.setOpaque(array, index(array, i), (Object) null);
             }
             forgotten = top;
         }
@@ -111,7 +111,7 @@ final class WorkDeque<T> {
 
     /** Any thread. Shows the items of about this moment, for diagnosis. */
     void peekAll(Consumer<T> visitor) {
-        @Nullable Object[] array = slots;
+        @Nullable Object[] array = cells;
         long top = ends.get(TOP);
         for (long i = top, end = Math.min(ends.get(BOTTOM), top + array.length); i < end; i++) {
             T item = read(array, i);
@@ -123,7 +123,7 @@ final class WorkDeque<T> {
 
     @SuppressWarnings("unchecked")
     private @Nullable T read(@Nullable Object[] array, long position) {
-        return (T) SLOT.getOpaque(array, index(array, position));
+        return (T) CELL.getOpaque(array, index(array, position));
     }
 
     private static int index(@Nullable Object[] array, long position) {

@@ -106,8 +106,8 @@ class BridgeTest {
     @Test
     void aStagesActionCountsAsAJobAndDoesNotHoldUpTheHandlesDependents() {
         try (JobScheduler jobs = JobScheduler.create(2);
-                Gate gate = new Gate()) {
-            JobHandle job = gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle job = blocker.occupy(jobs);
             CompletableFuture<Void> dependentRan = new CompletableFuture<>();
             jobs.schedule(() -> dependentRan.complete(null), job);
             CompletableFuture<Void> action = job.toCompletionStage()
@@ -116,7 +116,7 @@ class BridgeTest {
                         job.complete();
                     })
                     .toCompletableFuture();
-            gate.open();
+            blocker.open();
             assertThatThrownBy(action::join).hasMessageContaining("inside a job");
         }
     }

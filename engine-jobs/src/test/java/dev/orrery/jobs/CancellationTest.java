@@ -32,12 +32,12 @@ class CancellationTest {
     @Test
     void aCancelledJobIsFinalOnlyWhenItsDependencyIs() {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
-            JobHandle running = gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle running = blocker.occupy(jobs);
             JobHandle waiting = jobs.schedule(ran::incrementAndGet, running);
             assertThat(waiting.cancel()).isTrue();
             assertThat(waiting.isDone()).isFalse();
-            gate.open();
+            blocker.open();
             assertCancelled(waiting);
             assertThat(running.status()).isEqualTo(JobStatus.SUCCEEDED);
         }
@@ -47,10 +47,10 @@ class CancellationTest {
     @Test
     void aRunningOrFinishedJobCannotBeCancelled() {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
-            JobHandle job = gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle job = blocker.occupy(jobs);
             assertThat(job.cancel()).isFalse();
-            gate.open();
+            blocker.open();
             job.complete();
             assertThat(job.cancel()).isFalse();
             assertThat(job.status()).isEqualTo(JobStatus.SUCCEEDED);
@@ -62,22 +62,22 @@ class CancellationTest {
     void aParallelJobFinishesItsStartedBatchAndSkipsTheRest(boolean batchThrows) {
         IOException cause = new IOException("late");
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             JobHandle job = jobs.scheduleParallel(
                     ONE_BY_ONE,
                     100,
                     (from, to) -> {
                         ran.incrementAndGet();
-                        gate.run();
+                        blocker.run();
                         if (batchThrows) {
                             throw cause;
                         }
                     },
                     JobHandle.DONE);
-            gate.awaitEntered();
+            blocker.awaitEntered();
             assertThat(job.cancel()).isTrue();
             assertThat(job.isDone()).isFalse();
-            gate.open();
+            blocker.open();
             if (batchThrows) {
                 assertFailsWith(job, cause);
             } else {
@@ -92,11 +92,11 @@ class CancellationTest {
     void aParallelJobThatIsReadingItsLengthSkipsAllItsBatches(boolean supplierThrows) {
         IllegalStateException cause = new IllegalStateException("late");
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             JobHandle job = jobs.scheduleParallel(
                     ONE_BY_ONE,
                     () -> {
-                        gate.run();
+                        blocker.run();
                         if (supplierThrows) {
                             throw cause;
                         }
@@ -105,11 +105,11 @@ class CancellationTest {
                     (from, to) -> ran.incrementAndGet(),
                     JobHandle.DONE);
             JobHandle dependent = jobs.schedule(ran::incrementAndGet, job);
-            gate.awaitEntered();
+            blocker.awaitEntered();
             assertThat(job.cancel()).isTrue();
             assertThat(job.cancel()).isFalse();
             assertThat(job.isDone()).isFalse();
-            gate.open();
+            blocker.open();
             if (supplierThrows) {
                 assertFailsWith(dependent, cause);
             } else {

@@ -47,8 +47,8 @@ class ClosingTest {
     @Test
     void outsideWorkIsRefusedFromTheStartOfClosing() throws Exception {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
-            JobHandle running = gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle running = blocker.occupy(jobs);
             JobScope scope = jobs.newScope();
             List<Job> calls = List.of(
                     () -> jobs.schedule(NOTHING),
@@ -61,7 +61,7 @@ class ClosingTest {
                     () -> jobs.fromCompletionStage(new CompletableFuture<>()));
             Outsider closer = Outsider.start(jobs::close).parked();
             calls.forEach(call -> assertThatThrownBy(call::run).isInstanceOf(RejectedExecutionException.class));
-            gate.open();
+            blocker.open();
             closer.join();
             calls.forEach(call -> assertThatThrownBy(call::run).hasMessage("Scheduler 'orrery' is closed."));
             running.complete();

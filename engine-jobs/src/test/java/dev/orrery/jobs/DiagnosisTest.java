@@ -32,11 +32,11 @@ class DiagnosisTest {
     @Test
     void aJobTakenFromABusyWorkerCountsAsASteal() {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             CompletableFuture<JobHandle> child = new CompletableFuture<>();
             jobs.schedule(() -> {
                 child.complete(jobs.schedule(NOTHING));
-                gate.run();
+                blocker.run();
             });
             child.join().complete();
             assertThat(jobs.counters().steals()).isEqualTo(1);
@@ -49,13 +49,13 @@ class DiagnosisTest {
                         .workers(1)
                         .failureHandler(failure -> {})
                         .build();
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             JobHandle stage = jobs.fromCompletionStage(new CompletableFuture<>());
             JobHandle failed =
                     jobs.schedule(JobOptions.named("broken"), throwing(new IOException("disk")), JobHandle.DONE);
             JobHandle continuing = jobs.scheduleContinuing(JobOptions.named("stream"), () -> stage, JobHandle.DONE);
             await(() -> failed.isDone() && jobs.counters().jobsRun() == 2);
-            JobHandle running = gate.occupy(jobs);
+            JobHandle running = blocker.occupy(jobs);
             JobHandle upload = jobs.schedule(MAIN, NOTHING, JobHandle.DONE);
             JobHandle both = jobs.combine(running, upload);
             Outsider waiter = Outsider.start(both::complete).parked();
@@ -71,7 +71,7 @@ class DiagnosisTest {
                             "Thread 'outsider' is parked until " + both,
                             "Not yet seen: Job 'broken' failed");
             assertThat(failed.status()).isEqualTo(JobStatus.FAILED);
-            gate.open();
+            blocker.open();
             jobs.drainMainLane();
             waiter.join();
         }

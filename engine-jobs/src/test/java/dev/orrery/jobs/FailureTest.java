@@ -97,13 +97,13 @@ class FailureTest {
     @Test
     void aCombinationWithAFailureIsNotFinalUntilTheRunningJobIs() {
         try (JobScheduler jobs = create(1);
-                Gate gate = new Gate()) {
-            JobHandle running = gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle running = blocker.occupy(jobs);
             JobHandle failed = jobs.schedule(throwing(cause));
             assertFailsWith(failed, cause);
             JobHandle both = jobs.combine(failed, running);
             assertThat(both.status()).isEqualTo(JobStatus.PENDING);
-            gate.open();
+            blocker.open();
             assertFailsWith(both, cause);
         }
     }

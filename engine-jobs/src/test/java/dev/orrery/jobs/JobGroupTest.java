@@ -60,13 +60,13 @@ class JobGroupTest {
     @Test
     void backgroundWorkAndWhatDependsOnOutsideWorkAreNotDescendants() {
         try (JobScheduler jobs = JobScheduler.create(0);
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             JobGroup group = jobs.newScope().newGroup("wind");
             group.open(JobHandle.DONE);
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> group.schedule(BACKGROUND, NOTHING, JobHandle.DONE))
                     .withMessageContaining("scheduler()");
-            group.schedule(() -> jobs.schedule(logOwner("after"), jobs.schedule(BACKGROUND, gate, JobHandle.DONE)));
+            group.schedule(() -> jobs.schedule(logOwner("after"), jobs.schedule(BACKGROUND, blocker, JobHandle.DONE)));
             group.seal().complete();
             assertThat(log).isEmpty();
         }

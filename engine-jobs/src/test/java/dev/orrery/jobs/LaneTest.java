@@ -177,8 +177,8 @@ class LaneTest {
     void noFrameWaitsForBackgroundJobsOrRunsOne() {
         try (JobScheduler jobs =
                         JobScheduler.builder().workers(1).backgroundThreads(1).build();
-                Gate gate = new Gate()) {
-            JobHandle running = gate.occupy(jobs, BACKGROUND);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle running = blocker.occupy(jobs, BACKGROUND);
             JobHandle queued = jobs.schedule(BACKGROUND, NOTHING, JobHandle.DONE);
             JobScope frame = jobs.newScope();
             CyclicBarrier withTheWorker = new CyclicBarrier(2);

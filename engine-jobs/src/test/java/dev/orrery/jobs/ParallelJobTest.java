@@ -132,10 +132,10 @@ class ParallelJobTest {
     @Test
     void aLoopInsideAJobRunsNoOtherJobWhileItWaits() throws Exception {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate slowBatch = new Gate()) {
+                BlockingJob slowBatch = new BlockingJob()) {
             CompletableFuture<JobHandle> unrelated = new CompletableFuture<>();
             Outsider caller;
-            try (Gate busy = new Gate()) {
+            try (BlockingJob busy = new BlockingJob()) {
                 busy.occupy(jobs);
                 caller = Outsider.start(() -> {
                     Thread self = Thread.currentThread();
@@ -162,8 +162,8 @@ class ParallelJobTest {
     @Test
     void loopsDoNotPileUpQueueEntriesWhileTheWorkersAreBusy() {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
-            gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            blocker.occupy(jobs);
             for (int i = 0; i < 10_000; i++) {
                 jobs.parallelFor(100, (from, to) -> {});
             }

@@ -164,12 +164,12 @@ class ScopeTest {
     @Test
     void aSecondThreadInCompleteAllIsRefused() throws Exception {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             JobScope scope = jobs.newScope();
-            gate.occupy(scope);
+            blocker.occupy(scope);
             Outsider first = Outsider.start(scope::completeAll).parked();
             assertThatIllegalStateException().isThrownBy(scope::completeAll).withMessageContaining("Two threads");
-            gate.open();
+            blocker.open();
             first.join();
         }
     }

@@ -46,12 +46,12 @@ class ThreadsTest {
                         .workers(1)
                         .backgroundThreads(2)
                         .build();
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             jobs.schedule(NOTHING).complete();
             assertThat(threads).hasSize(1);
-            gate.occupy(jobs, BACKGROUND);
+            blocker.occupy(jobs, BACKGROUND);
             assertThat(threads).hasSize(2);
-            IntStream.range(0, 50).forEach(i -> jobs.schedule(BACKGROUND, gate, JobHandle.DONE));
+            IntStream.range(0, 50).forEach(i -> jobs.schedule(BACKGROUND, blocker, JobHandle.DONE));
             assertThat(threads).hasSize(3).allMatch(Thread::isDaemon);
         }
     }
@@ -89,7 +89,7 @@ class ThreadsTest {
     @Test
     void aFrameJobDoesNotWaitForTheFactoryOfABackgroundThread() {
         CompletableFuture<Void> input = new CompletableFuture<>();
-        try (Gate factory = new Gate();
+        try (BlockingJob factory = new BlockingJob();
                 JobScheduler jobs = JobScheduler.builder()
                         .workers(1)
                         .threadFactory(body -> {

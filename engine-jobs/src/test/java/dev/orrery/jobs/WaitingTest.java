@@ -50,14 +50,14 @@ class WaitingTest {
     @Test
     void aWaiterThatLeavesHandsOnTheJobThatItReadied() throws Exception {
         try (JobScheduler jobs = JobScheduler.create(0);
-                Gate gate = new Gate()) {
+                BlockingJob blocker = new BlockingJob()) {
             AtomicReference<Thread> ranOn = new AtomicReference<>();
-            JobHandle first = jobs.schedule(gate);
+            JobHandle first = jobs.schedule(blocker);
             JobHandle second = jobs.schedule(() -> ranOn.set(Thread.currentThread()), first);
             Outsider leaves = Outsider.start(first::complete);
-            gate.awaitEntered();
+            blocker.awaitEntered();
             Outsider stays = Outsider.start(second::complete).parked();
-            gate.open();
+            blocker.open();
             leaves.join();
             stays.join();
             assertThat(ranOn).hasValue(stays.thread());
@@ -67,13 +67,13 @@ class WaitingTest {
     @Test
     void everyWaiterOfOneHandleWakes() throws Exception {
         try (JobScheduler jobs = JobScheduler.create(1);
-                Gate gate = new Gate()) {
-            JobHandle job = gate.occupy(jobs);
+                BlockingJob blocker = new BlockingJob()) {
+            JobHandle job = blocker.occupy(jobs);
             List<Outsider> waiters = Stream.generate(
                             () -> Outsider.start(job::complete).parked())
                     .limit(5)
                     .toList();
-            gate.open();
+            blocker.open();
             for (Outsider waiter : waiters) {
                 waiter.join();
             }

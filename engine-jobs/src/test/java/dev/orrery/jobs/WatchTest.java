@@ -35,14 +35,14 @@ class WatchTest {
         Graph graph = new Graph(settings(workers, spinNanos));
         FrameLane lane = graph.frameLane;
         for (int i = 0; i < asleep; i++) {
-            lane.sleepers.register(new Runner(graph, FrameStack.current()));
+            lane.sleepers.register(new Runner(graph, ActivationStack.current()));
         }
-        Patience patience = new Patience(() -> 0);
+        IdleBackoff backoff = new IdleBackoff(() -> 0);
 
         for (int round = 0; round < 2; round++) {
-            assertThat(lane.keepsWatch(patience)).as("no job passed").isFalse();
+            assertThat(lane.keepsWatch(backoff)).as("no job passed").isFalse();
             lane.add(graph.runners.current(), new Node(graph));
-            assertThat(lane.keepsWatch(patience)).as("a job passed").isEqualTo(watches);
+            assertThat(lane.keepsWatch(backoff)).as("a job passed").isEqualTo(watches);
         }
     }
 }

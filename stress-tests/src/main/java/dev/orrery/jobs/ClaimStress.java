@@ -22,11 +22,11 @@ public final class ClaimStress {
     @Outcome(id = "11111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each index ran once, before the dependent.")
     @State
     public static class ClaimingBatches {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final Tally tally = new Tally(5);
         private String seen = "";
-        private final JobHandle job = rig.jobs.scheduleParallel(IN_PAIRS, 5, tally, JobHandle.DONE);
-        private final JobHandle dependent = rig.jobs.schedule(() -> seen += tally, job);
+        private final JobHandle job = bare.jobs.scheduleParallel(IN_PAIRS, 5, tally, JobHandle.DONE);
+        private final JobHandle dependent = bare.jobs.schedule(() -> seen += tally, job);
 
         @Actor
         public void first() {
@@ -40,10 +40,10 @@ public final class ClaimStress {
 
         /** The first entry may come between the other's claiming and opening, and then does nothing. */
         private void takePart() {
-            rig.meet();
-            rig.run(job);
-            rig.run(job);
-            rig.run(dependent);
+            bare.meet();
+            bare.run(job);
+            bare.run(job);
+            bare.run(dependent);
         }
 
         @Arbiter
@@ -59,22 +59,22 @@ public final class ClaimStress {
     @Outcome(id = "false, 1, SUCCEEDED", expect = ACCEPTABLE, desc = "It ran, and cancelling said so.")
     @State
     public static class CancelAgainstStart {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private int runs;
-        private final JobHandle gate = rig.jobs.schedule(() -> {});
-        private final JobHandle job = rig.jobs.schedule(() -> runs++, gate);
+        private final JobHandle gate = bare.jobs.schedule(() -> {});
+        private final JobHandle job = bare.jobs.schedule(() -> runs++, gate);
 
         @Actor
         public void canceller(LLL_Result result) {
-            rig.meet();
+            bare.meet();
             result.r1 = job.cancel();
         }
 
         @Actor
         public void worker() {
-            rig.meet();
-            rig.run(gate);
-            rig.run(job);
+            bare.meet();
+            bare.run(gate);
+            bare.run(job);
         }
 
         @Arbiter
@@ -89,14 +89,14 @@ public final class ClaimStress {
     @Outcome(id = "true, 0, CANCELLED", expect = ACCEPTABLE, desc = "It was cancelled, and did not run.")
     @State
     public static class CancelAgainstHandOn {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private int runs;
-        private final JobHandle gate = rig.jobs.schedule(rig::meet);
-        private final JobHandle job = rig.jobs.schedule(() -> runs++, gate);
+        private final JobHandle gate = bare.jobs.schedule(bare::meet);
+        private final JobHandle job = bare.jobs.schedule(() -> runs++, gate);
 
         @Actor
         public void canceller(LLL_Result result) {
-            rig.meet();
+            bare.meet();
             result.r1 = job.cancel();
         }
 
@@ -107,7 +107,7 @@ public final class ClaimStress {
 
         @Arbiter
         public void check(LLL_Result result) {
-            rig.drain();
+            bare.drain();
             result.r2 = runs;
             result.r3 = job.status();
         }
@@ -118,20 +118,20 @@ public final class ClaimStress {
     @Outcome(id = "false, 1111, SUCCEEDED", expect = ACCEPTABLE, desc = "All ran, and cancelling said so.")
     @State
     public static class CancelAgainstBatches {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final Tally tally = new Tally(4);
-        private final JobHandle job = rig.jobs.scheduleParallel(IN_PAIRS, 4, tally, JobHandle.DONE);
+        private final JobHandle job = bare.jobs.scheduleParallel(IN_PAIRS, 4, tally, JobHandle.DONE);
 
         @Actor
         public void canceller(LLL_Result result) {
-            rig.meet();
+            bare.meet();
             result.r1 = job.cancel();
         }
 
         @Actor
         public void worker() {
-            rig.meet();
-            rig.run(job);
+            bare.meet();
+            bare.run(job);
         }
 
         @Arbiter
@@ -146,10 +146,10 @@ public final class ClaimStress {
     @Outcome(id = "true, (0000|1100), CANCELLED", expect = ACCEPTABLE, desc = "The unstarted batches were skipped.")
     @State
     public static class CancelAgainstOpening {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final Tally tally = new Tally(4);
         private volatile boolean answered;
-        private final JobHandle job = rig.jobs.scheduleParallel(IN_PAIRS, () -> 4, this::runBatch, JobHandle.DONE);
+        private final JobHandle job = bare.jobs.scheduleParallel(IN_PAIRS, () -> 4, this::runBatch, JobHandle.DONE);
 
         private void runBatch(int from, int to) {
             StartLine.await(() -> answered);
@@ -158,15 +158,15 @@ public final class ClaimStress {
 
         @Actor
         public void canceller(LLL_Result result) {
-            rig.meet();
+            bare.meet();
             result.r1 = job.cancel();
             answered = true;
         }
 
         @Actor
         public void worker() {
-            rig.meet();
-            rig.run(job);
+            bare.meet();
+            bare.run(job);
         }
 
         @Arbiter
@@ -181,7 +181,7 @@ public final class ClaimStress {
     @Outcome(id = "11111111", expect = ACCEPTABLE, desc = "Each job ran once.")
     @State
     public static class OverflowAgainstDraining {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final Tally tally = new Tally(8);
 
         @Actor
@@ -195,17 +195,17 @@ public final class ClaimStress {
         }
 
         private void scheduleFour(int start) {
-            rig.meet();
+            bare.meet();
             for (int i = start; i < start + 4; i++) {
                 int index = i;
-                rig.jobs.schedule(() -> tally.run(index, index + 1));
+                bare.jobs.schedule(() -> tally.run(index, index + 1));
             }
-            rig.drain();
+            bare.drain();
         }
 
         @Arbiter
         public void check(L_Result result) {
-            rig.drain();
+            bare.drain();
             result.r1 = tally.toString();
         }
     }

@@ -28,28 +28,28 @@ public final class DependencyStress {
     @Outcome(id = "1, SUCCEEDED", expect = ACCEPTABLE, desc = "The dependent ran once, after its dependency.")
     @State
     public static class EdgeAgainstFinish {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private int written;
         private int seen;
-        private final JobHandle dependency = rig.jobs.schedule(() -> written = 1);
+        private final JobHandle dependency = bare.jobs.schedule(() -> written = 1);
         private JobHandle dependent = JobHandle.DONE;
 
         @Actor
         public void finisher() {
-            rig.meet();
-            rig.run(dependency);
+            bare.meet();
+            bare.run(dependency);
         }
 
         @Actor
         public void scheduler() {
-            rig.meet();
-            dependent = rig.jobs.schedule(() -> seen += written, dependency);
-            rig.run(dependent);
+            bare.meet();
+            dependent = bare.jobs.schedule(() -> seen += written, dependency);
+            bare.run(dependent);
         }
 
         @Arbiter
         public void check(LL_Result result) {
-            rig.drain();
+            bare.drain();
             result.r1 = seen;
             result.r2 = dependent.status();
         }
@@ -60,28 +60,28 @@ public final class DependencyStress {
     @Outcome(id = "0, CANCELLED", expect = ACCEPTABLE, desc = "The dependent was skipped.")
     @State
     public static class EdgeAgainstFailure {
-        private final Rig rig = new Rig();
-        private final JobHandle gate = rig.jobs.schedule(() -> {});
-        private final JobHandle dependency = rig.jobs.schedule(() -> {}, gate);
+        private final BareScheduler bare = new BareScheduler();
+        private final JobHandle gate = bare.jobs.schedule(() -> {});
+        private final JobHandle dependency = bare.jobs.schedule(() -> {}, gate);
         private JobHandle dependent = JobHandle.DONE;
         private int runs;
 
         @Actor
         public void finisher() {
             dependency.cancel();
-            rig.meet();
-            rig.run(gate);
+            bare.meet();
+            bare.run(gate);
         }
 
         @Actor
         public void scheduler() {
-            rig.meet();
-            dependent = rig.jobs.schedule(() -> runs++, dependency);
+            bare.meet();
+            dependent = bare.jobs.schedule(() -> runs++, dependency);
         }
 
         @Arbiter
         public void check(LL_Result result) {
-            rig.drain();
+            bare.drain();
             result.r1 = runs;
             result.r2 = dependent.status();
         }
@@ -91,24 +91,24 @@ public final class DependencyStress {
     @Outcome(id = "1, 1", expect = ACCEPTABLE, desc = "Both dependents ran once.")
     @State
     public static class EdgeAgainstEdge {
-        private final Rig rig = new Rig();
-        private final JobHandle dependency = rig.jobs.schedule(() -> {});
+        private final BareScheduler bare = new BareScheduler();
+        private final JobHandle dependency = bare.jobs.schedule(() -> {});
 
         @Actor
         public void first(II_Result result) {
-            rig.meet();
-            rig.jobs.schedule(() -> result.r1++, dependency);
+            bare.meet();
+            bare.jobs.schedule(() -> result.r1++, dependency);
         }
 
         @Actor
         public void second(II_Result result) {
-            rig.meet();
-            rig.jobs.schedule(() -> result.r2++, dependency);
+            bare.meet();
+            bare.jobs.schedule(() -> result.r2++, dependency);
         }
 
         @Arbiter
         public void check() {
-            rig.drain();
+            bare.drain();
         }
     }
 
@@ -116,27 +116,27 @@ public final class DependencyStress {
     @Outcome(id = "false, true", expect = ACCEPTABLE, desc = "The combination waited for the second job too.")
     @State
     public static class SecondEdgeAgainstFirstFinish {
-        private final Rig rig = new Rig();
-        private final JobHandle first = rig.jobs.schedule(() -> {});
-        private final JobHandle second = rig.jobs.schedule(() -> {});
+        private final BareScheduler bare = new BareScheduler();
+        private final JobHandle first = bare.jobs.schedule(() -> {});
+        private final JobHandle second = bare.jobs.schedule(() -> {});
         private JobHandle both = JobHandle.DONE;
 
         @Actor
         public void finisher() {
-            rig.meet();
-            rig.run(first);
+            bare.meet();
+            bare.run(first);
         }
 
         @Actor
         public void combiner() {
-            rig.meet();
-            both = rig.jobs.combine(first, second);
+            bare.meet();
+            both = bare.jobs.combine(first, second);
         }
 
         @Arbiter
         public void check(ZZ_Result result) {
             result.r1 = both.isDone();
-            rig.run(second);
+            bare.run(second);
             result.r2 = both.isDone();
         }
     }
@@ -145,34 +145,34 @@ public final class DependencyStress {
     @Outcome(id = "1, 1, 1", expect = ACCEPTABLE, desc = "The dependent ran once, and saw what both wrote.")
     @State
     public static class TwoDependenciesFinish {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private int left;
         private int right;
         private int seenLeft;
         private int seenRight;
         private final AtomicInteger runs = new AtomicInteger();
-        private final JobHandle first = rig.jobs.schedule(() -> left = 1);
-        private final JobHandle second = rig.jobs.schedule(() -> right = 1);
-        private final JobHandle dependent = rig.jobs.schedule(
+        private final JobHandle first = bare.jobs.schedule(() -> left = 1);
+        private final JobHandle second = bare.jobs.schedule(() -> right = 1);
+        private final JobHandle dependent = bare.jobs.schedule(
                 () -> {
                     seenLeft = left;
                     seenRight = right;
                     runs.incrementAndGet();
                 },
-                rig.jobs.combine(first, second));
+                bare.jobs.combine(first, second));
 
         @Actor
         public void first() {
-            rig.meet();
-            rig.run(first);
-            rig.run(dependent);
+            bare.meet();
+            bare.run(first);
+            bare.run(dependent);
         }
 
         @Actor
         public void second() {
-            rig.meet();
-            rig.run(second);
-            rig.run(dependent);
+            bare.meet();
+            bare.run(second);
+            bare.run(dependent);
         }
 
         @Arbiter
@@ -188,32 +188,32 @@ public final class DependencyStress {
     @Outcome(id = "1, 1", expect = ACCEPTABLE, desc = "It saw the writes of its scheduler and of its dependency.")
     @State
     public static class WritesSeenByDependent {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private int byScheduler;
         private int byDependency;
         private volatile boolean released;
 
         @Actor
         public void writer(II_Result result) {
-            rig.meet();
-            JobHandle dependency = rig.jobs.schedule(() -> byDependency = 1);
+            bare.meet();
+            JobHandle dependency = bare.jobs.schedule(() -> byDependency = 1);
             byScheduler = 1;
-            rig.jobs.schedule(
+            bare.jobs.schedule(
                     () -> {
                         result.r1 += byScheduler;
                         result.r2 += byDependency;
                     },
                     dependency);
-            rig.run(dependency);
+            bare.run(dependency);
             released = true;
         }
 
         @Actor
         public void reader() {
-            rig.meet();
+            bare.meet();
             StartLine.await(() -> {
                 boolean last = released;
-                rig.drain();
+                bare.drain();
                 return last;
             });
         }
@@ -223,11 +223,11 @@ public final class DependencyStress {
     @Outcome(id = "1, 1, true", expect = ACCEPTABLE, desc = "The waiter saw all that the job wrote.")
     @State
     public static class WritesSeenAfterComplete {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final WakeWatch watch = new WakeWatch();
         private int first;
         private int second;
-        private final JobHandle job = rig.jobs.schedule(() -> {
+        private final JobHandle job = bare.jobs.schedule(() -> {
             first++;
             second++;
         });
@@ -235,7 +235,7 @@ public final class DependencyStress {
         @Actor
         public void waiter(IIZ_Result result) {
             watch.sleepIn(() -> {
-                rig.meet();
+                bare.meet();
                 job.complete();
                 result.r2 = second;
                 result.r1 = first;
@@ -244,8 +244,8 @@ public final class DependencyStress {
 
         @Actor
         public void worker(IIZ_Result result) {
-            rig.meet();
-            rig.run(job);
+            bare.meet();
+            bare.run(job);
             result.r3 = watch.returnsUnaided();
         }
     }
@@ -254,8 +254,8 @@ public final class DependencyStress {
     @Outcome(id = "2, SUCCEEDED", expect = ACCEPTABLE, desc = "The group ended after its member and that one's child.")
     @State
     public static class SealAgainstLastMember {
-        private final Rig rig = new Rig();
-        private final JobGroup group = rig.jobs.newScope().newGroup("owner");
+        private final BareScheduler bare = new BareScheduler();
+        private final JobGroup group = bare.jobs.newScope().newGroup("owner");
         private final AtomicInteger ended = new AtomicInteger();
         private volatile JobHandle member = JobHandle.DONE;
         private JobHandle after = JobHandle.DONE;
@@ -268,21 +268,21 @@ public final class DependencyStress {
                 group.schedule(ended::incrementAndGet);
                 ended.incrementAndGet();
             });
-            rig.meet();
-            after = rig.jobs.schedule(() -> seen += ended.get(), group.seal());
-            rig.run(after);
+            bare.meet();
+            after = bare.jobs.schedule(() -> seen += ended.get(), group.seal());
+            bare.run(after);
         }
 
         @Actor
         public void worker() {
-            rig.meet();
-            rig.run(member);
-            rig.drain();
+            bare.meet();
+            bare.run(member);
+            bare.drain();
         }
 
         @Arbiter
         public void check(LL_Result result) {
-            rig.drain();
+            bare.drain();
             result.r1 = seen;
             result.r2 = after.status();
         }
@@ -293,7 +293,7 @@ public final class DependencyStress {
     @State
     public static class ContinuationsOnEachOther {
         /** Shared, since a scheduler's first failure starts a thread. */
-        private static final Rig RIG = new Rig();
+        private static final BareScheduler RIG = new BareScheduler();
 
         private final StartLine line = new StartLine();
         private final Backlog backlog = new Backlog();

@@ -158,7 +158,7 @@ public final class DequeStress {
         }
     }
 
-    /** The one slot is filled, cleared if its item was stolen, and filled again. */
+    /** The one cell is filled, cleared if its item was stolen, and filled again. */
     @JCStressTest
     @Outcome(id = "0, 12", expect = ACCEPTABLE, desc = "The thief came too early.")
     @Outcome(id = "1, 2", expect = ACCEPTABLE, desc = "The thief saw the whole item.")

@@ -26,15 +26,15 @@ public final class LifetimeStress {
     @Outcome(id = "false, 0, true", expect = ACCEPTABLE, desc = "The job was refused.")
     @State
     public static class ScheduleAgainstClose {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final WakeWatch watch = new WakeWatch();
         private int runs;
 
         @Actor
         public void scheduler(ZIZ_Result result) {
-            rig.meet();
+            bare.meet();
             try {
-                rig.jobs.schedule(() -> runs++);
+                bare.jobs.schedule(() -> runs++);
                 result.r1 = true;
             } catch (RejectedExecutionException refused) {
                 result.r1 = false;
@@ -45,8 +45,8 @@ public final class LifetimeStress {
         @Actor
         public void closer(ZIZ_Result result) {
             watch.sleepIn(() -> {
-                rig.meet();
-                rig.jobs.close();
+                bare.meet();
+                bare.jobs.close();
                 result.r2 = runs;
             });
         }
@@ -58,15 +58,15 @@ public final class LifetimeStress {
     @Outcome(id = "false, 0, true", expect = ACCEPTABLE, desc = "The job was refused, and its scope completed.")
     @State
     public static class DependentAgainstClose {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final WakeWatch watch = new WakeWatch();
-        private final JobScope scope = rig.jobs.newScope();
-        private final JobHandle dependency = rig.jobs.schedule(() -> {});
+        private final JobScope scope = bare.jobs.newScope();
+        private final JobHandle dependency = bare.jobs.schedule(() -> {});
         private int runs;
 
         @Actor
         public void scheduler(ZIZ_Result result) {
-            rig.meet();
+            bare.meet();
             try {
                 scope.schedule(() -> runs++, dependency);
                 result.r1 = true;
@@ -79,8 +79,8 @@ public final class LifetimeStress {
         @Actor
         public void closer(ZIZ_Result result) {
             watch.sleepIn(() -> {
-                rig.meet();
-                rig.jobs.close();
+                bare.meet();
+                bare.jobs.close();
                 result.r2 = runs;
             });
         }
@@ -96,25 +96,25 @@ public final class LifetimeStress {
     @Outcome(id = "1, true", expect = ACCEPTABLE, desc = "Closing waited for the running job and for its child.")
     @State
     public static class RunningJobAgainstClose {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final WakeWatch watch = new WakeWatch();
         private int childRuns;
-        private final JobHandle parent = rig.jobs.schedule(() -> {
-            rig.meet();
-            rig.jobs.schedule(() -> childRuns++);
+        private final JobHandle parent = bare.jobs.schedule(() -> {
+            bare.meet();
+            bare.jobs.schedule(() -> childRuns++);
         });
 
         @Actor
         public void worker(IZ_Result result) {
-            rig.run(parent);
+            bare.run(parent);
             result.r2 = watch.returnsUnaided();
         }
 
         @Actor
         public void closer(IZ_Result result) {
             watch.sleepIn(() -> {
-                rig.meet();
-                rig.jobs.close();
+                bare.meet();
+                bare.jobs.close();
                 result.r1 = childRuns;
             });
         }
@@ -122,13 +122,13 @@ public final class LifetimeStress {
 
     /** A scope with one parallel job, whose node is then reused for a job that waits behind a gate. */
     abstract static class Recycling {
-        final Rig rig = new Rig();
+        final BareScheduler bare = new BareScheduler();
 
-        private final JobScope scope = rig.jobs.newScope();
+        private final JobScope scope = bare.jobs.newScope();
         private final Tally oldRuns = new Tally(2);
         private final Tally newRuns = new Tally(3);
         private boolean open;
-        private final JobHandle gate = rig.jobs.schedule(() -> open = true);
+        private final JobHandle gate = bare.jobs.schedule(() -> open = true);
         private JobHandle reused = JobHandle.DONE;
 
         final JobHandle old = scope.scheduleParallel(ONE_BY_ONE, 2, oldRuns, JobHandle.DONE);
@@ -139,8 +139,8 @@ public final class LifetimeStress {
         }
 
         final void runReused() {
-            rig.run(gate);
-            rig.run(reused);
+            bare.run(gate);
+            bare.run(reused);
         }
 
         final void report(LLLL_Result result) {
@@ -159,17 +159,17 @@ public final class LifetimeStress {
 
         @Actor
         public void owner() {
-            rig.run(old);
-            rig.meet();
+            bare.run(old);
+            bare.meet();
             reuse();
             runReused();
         }
 
         @Actor
         public void latecomer() {
-            rig.meet();
+            bare.meet();
             for (int i = 0; i < STALE_ENTRIES; i++) {
-                rig.run(old);
+                bare.run(old);
             }
         }
 
@@ -188,7 +188,7 @@ public final class LifetimeStress {
 
         @Actor
         public void owner() {
-            rig.meet();
+            bare.meet();
             StartLine.await(old::isDone);
             reuse();
         }
@@ -196,10 +196,10 @@ public final class LifetimeStress {
         @Actor
         public void finisher() {
             for (int i = 0; i < DEPENDENTS; i++) {
-                rig.jobs.schedule(() -> {}, old);
+                bare.jobs.schedule(() -> {}, old);
             }
-            rig.meet();
-            rig.run(old);
+            bare.meet();
+            bare.run(old);
         }
 
         @Arbiter
@@ -214,16 +214,16 @@ public final class LifetimeStress {
     @Outcome(id = "[01], 1, true", expect = ACCEPTABLE, desc = "The job ran once, in one round or the other.")
     @State
     public static class ScheduleAgainstCompleteAll {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final WakeWatch watch = new WakeWatch();
-        private final JobScope scope = rig.jobs.newScope();
+        private final JobScope scope = bare.jobs.newScope();
         private int runs;
 
         @Actor
         public void owner(IIZ_Result result) {
-            rig.run(scope.schedule(() -> {}));
+            bare.run(scope.schedule(() -> {}));
             watch.sleepIn(() -> {
-                rig.meet();
+                bare.meet();
                 scope.completeAll();
                 result.r1 = runs;
             });
@@ -231,7 +231,7 @@ public final class LifetimeStress {
 
         @Actor
         public void scheduler(IIZ_Result result) {
-            rig.meet();
+            bare.meet();
             scope.schedule(() -> runs++);
             result.r3 = watch.returnsUnaided();
         }

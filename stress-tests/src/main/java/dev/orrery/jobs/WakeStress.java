@@ -22,11 +22,11 @@ public final class WakeStress {
     private WakeStress() {}
 
     /** Returns whether the scheduler's own thread runs a new job unaided, and then lets that thread go. */
-    private static boolean runsNewJob(Rig rig, WakeWatch watch, JobOptions options) {
-        rig.meet();
-        JobHandle job = rig.jobs.schedule(options, () -> {}, JobHandle.DONE);
+    private static boolean runsNewJob(BareScheduler bare, WakeWatch watch, JobOptions options) {
+        bare.meet();
+        JobHandle job = bare.jobs.schedule(options, () -> {}, JobHandle.DONE);
         boolean unaided = watch.reachesUnaided(job::isDone);
-        rig.jobs.close();
+        bare.jobs.close();
         watch.wake();
         return unaided;
     }
@@ -36,18 +36,18 @@ public final class WakeStress {
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The worker found the job, or was woken for it.")
     @State
     public static class ScheduleAgainstWorkerParking {
-        private final Rig rig = new Rig(1);
+        private final BareScheduler bare = new BareScheduler(1);
         private final WakeWatch watch = new WakeWatch();
 
         @Actor
         public void worker() {
-            rig.jobs.schedule(rig::meet);
-            watch.sleepIn(rig::beItsThread);
+            bare.jobs.schedule(bare::meet);
+            watch.sleepIn(bare::beItsThread);
         }
 
         @Actor
         public void scheduler(Z_Result result) {
-            result.r1 = runsNewJob(rig, watch, JobOptions.DEFAULT);
+            result.r1 = runsNewJob(bare, watch, JobOptions.DEFAULT);
         }
     }
 
@@ -55,18 +55,18 @@ public final class WakeStress {
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The background thread found the job, or was woken for it.")
     @State
     public static class ScheduleAgainstBackgroundParking {
-        private final Rig rig = new Rig();
+        private final BareScheduler bare = new BareScheduler();
         private final WakeWatch watch = new WakeWatch();
 
         @Actor
         public void background() {
-            rig.jobs.schedule(BACKGROUND, rig::meet, JobHandle.DONE);
-            watch.sleepIn(rig::beItsThread);
+            bare.jobs.schedule(BACKGROUND, bare::meet, JobHandle.DONE);
+            watch.sleepIn(bare::beItsThread);
         }
 
         @Actor
         public void scheduler(Z_Result result) {
-            result.r1 = runsNewJob(rig, watch, BACKGROUND);
+            result.r1 = runsNewJob(bare, watch, BACKGROUND);
         }
     }
 
@@ -77,7 +77,7 @@ public final class WakeStress {
     @Outcome(id = "true, true", expect = ACCEPTABLE, desc = "Each saw the other.")
     @State
     public static class PushAgainstRegistering {
-        private static final Rig RIG = new Rig();
+        private static final BareScheduler RIG = new BareScheduler();
 
         private final WorkDeque<String> deque = new WorkDeque<>(2);
         private final Sleepers sleepers = new Sleepers();
@@ -104,20 +104,20 @@ public final class WakeStress {
 
     /** A waiter, and a job that the other actor is already running when they meet. */
     abstract static class WaiterBehindGate {
-        final Rig rig = new Rig();
+        final BareScheduler bare = new BareScheduler();
         final WakeWatch watch = new WakeWatch();
-        final JobHandle gate = rig.jobs.schedule(rig::meet);
+        final JobHandle gate = bare.jobs.schedule(bare::meet);
 
         final void await(JobHandle target) {
             watch.sleepIn(() -> {
-                rig.jobs.bindMainThread();
-                rig.meet();
+                bare.jobs.bindMainThread();
+                bare.meet();
                 target.complete();
             });
         }
 
         final boolean openGate() {
-            rig.drain();
+            bare.drain();
             return watch.returnsUnaided();
         }
     }
@@ -142,7 +142,7 @@ public final class WakeStress {
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The waiter found the job, or was woken for it.")
     @State
     public static class HandOnAgainstWaiterParking extends WaiterBehindGate {
-        private final JobHandle job = rig.jobs.schedule(() -> {}, gate);
+        private final JobHandle job = bare.jobs.schedule(() -> {}, gate);
 
         @Actor
         public void waiter() {
@@ -160,7 +160,7 @@ public final class WakeStress {
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The main thread found the job, or was woken for it.")
     @State
     public static class MainJobAgainstWaiterParking extends WaiterBehindGate {
-        private final JobHandle job = rig.jobs.schedule(MAIN, () -> {}, gate);
+        private final JobHandle job = bare.jobs.schedule(MAIN, () -> {}, gate);
 
         @Actor
         public void mainThread() {
@@ -178,16 +178,16 @@ public final class WakeStress {
     @Outcome(id = "true, 2", expect = ACCEPTABLE, desc = "The caller returned, and saw both batches' writes.")
     @State
     public static class LastBatchAgainstCallerParking {
-        private final Rig rig = new Rig(1);
+        private final BareScheduler bare = new BareScheduler(1);
         private final WakeWatch watch = new WakeWatch();
         private final int[] runs = new int[2];
         private volatile boolean opened;
 
         @Actor
         public void caller(ZI_Result result) {
-            watch.sleepIn(() -> rig.jobs.parallelFor(ONE_BY_ONE, 2, (from, to) -> {
+            watch.sleepIn(() -> bare.jobs.parallelFor(ONE_BY_ONE, 2, (from, to) -> {
                 opened = true;
-                rig.meet();
+                bare.meet();
                 runs[from]++;
             }));
             result.r2 = runs[0] + runs[1];
@@ -196,7 +196,7 @@ public final class WakeStress {
         @Actor
         public void helper(ZI_Result result) {
             StartLine.await(() -> opened);
-            rig.drain();
+            bare.drain();
             result.r1 = watch.returnsUnaided();
         }
     }

@@ -47,8 +47,8 @@ class DependencyModelTest {
 
     /** Ready jobs a and b, c after a, a parent that continues with a, and a loop of two batches with a dependent. */
     public static class Model {
-        private final Rig rig = new Rig();
-        private final Graph graph = rig.jobs.graph;
+        private final BareScheduler bare = new BareScheduler();
+        private final Graph graph = bare.jobs.graph;
         private final Probe a = new Probe();
         private final Probe b = new Probe();
         private final Probe c = new Probe(a);
@@ -66,19 +66,19 @@ class DependencyModelTest {
             for (Probe probe : List.of(c, afterA, alsoAfterA, afterBoth, afterC, afterParent)) {
                 probe.unlinked = new Node(graph);
             }
-            a.handle = rig.jobs.schedule(a);
-            b.handle = rig.jobs.schedule(b);
-            parent.handle = rig.jobs.scheduleContinuing(
+            a.handle = bare.jobs.schedule(a);
+            b.handle = bare.jobs.schedule(b);
+            parent.handle = bare.jobs.scheduleContinuing(
                     () -> {
                         parent.run();
                         return a.handle;
                     },
                     JobHandle.DONE);
-            JobHandle loop = rig.jobs.scheduleParallel(
+            JobHandle loop = bare.jobs.scheduleParallel(
                     JobOptions.DEFAULT.withBatchSize(1), 2, (from, to) -> batches[from].run(), JobHandle.DONE);
             batches[0].handle = loop;
             batches[1].handle = loop;
-            afterLoop.handle = rig.jobs.schedule(afterLoop, loop);
+            afterLoop.handle = bare.jobs.schedule(afterLoop, loop);
         }
 
         public void runA() {
@@ -90,15 +90,15 @@ class DependencyModelTest {
         }
 
         public void runC() {
-            rig.run(c.handle);
+            bare.run(c.handle);
         }
 
         public void runParent() {
-            rig.run(parent.handle);
+            bare.run(parent.handle);
         }
 
         public void joinLoop() {
-            rig.run(batches[0].handle);
+            bare.run(batches[0].handle);
             runIfReady(afterLoop);
         }
 
@@ -164,11 +164,11 @@ class DependencyModelTest {
         }
 
         void runIfReady(Probe probe) {
-            rig.run(probe.handle);
+            bare.run(probe.handle);
         }
 
         void drainAndVerify() {
-            rig.drain();
+            bare.drain();
             for (Probe probe : List.of(
                     a, b, parent, batches[0], batches[1], afterLoop, afterA, alsoAfterA, afterBoth, afterParent)) {
                 probe.verify(false);
@@ -200,8 +200,8 @@ class DependencyModelTest {
         String[] apart = Stream.of(
                         Runners.class,
                         Runner.class,
-                        FrameStack.class,
-                        Frame.class,
+                        ActivationStack.class,
+                        Activation.class,
                         Sleepers.class,
                         Shutdown.class,
                         MainLane.class,

@@ -11,21 +11,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The bridges between handles and {@link CompletionStage}. */
-final class Stages {
-    private static final JobOptions FROM_STAGE = JobOptions.named("completion stage");
-    private static final JobOptions TO_STAGE = JobOptions.named("stage callback");
+final class CompletionBridge {
+    private static final JobOptions INCOMING = JobOptions.named("completion stage");
+    private static final JobOptions OUTGOING = JobOptions.named("stage callback");
 
     private final Graph graph;
     private final Set<Node> pending = ConcurrentHashMap.newKeySet();
 
-    Stages(Graph graph) {
+    CompletionBridge(Graph graph) {
         this.graph = graph;
     }
 
-    Node fromStage(CompletionStage<?> stage) {
+    Node toHandle(CompletionStage<?> stage) {
         Objects.requireNonNull(stage, "stage");
         Node node = new Node(graph);
-        node.prepare(Node.EXTERNAL, FROM_STAGE, null, null, 0);
+        node.prepare(Node.EXTERNAL, INCOMING, null, null, 0);
         Runner runner = graph.admission.admit();
         try {
             pending.add(node);
@@ -77,14 +77,14 @@ final class Stages {
         return List.copyOf(pending);
     }
 
-    CompletionStage<@Nullable Void> toStage(Node source) {
+    CompletionStage<@Nullable Void> toFuture(Node source) {
         CompletableFuture<@Nullable Void> future = new CompletableFuture<>();
         if (source.isFinal()) {
             complete(future, source.failure());
             return future;
         }
         Node node = new Node(graph);
-        node.prepare(Node.CALLBACK, TO_STAGE, (Runnable) () -> complete(future, node.failure()), null, 0);
+        node.prepare(Node.CALLBACK, OUTGOING, (Runnable) () -> complete(future, node.failure()), null, 0);
         Runner runner = graph.enter();
         try {
             if (!graph.waitsFor(node, source, null)) {
@@ -114,14 +114,14 @@ final class Stages {
         runner.wantsNext = false;
         graph.frameLane.handOn(runner);
         for (Node node = runner.callbacks.poll(); node != null; node = runner.callbacks.poll()) {
-            Frame frame = runner.beginJob(node, Lane.FRAME);
+            Activation activation = runner.beginJob(node, Lane.FRAME);
             try {
                 ((Runnable) Objects.requireNonNull(node.work)).run();
             } catch (Throwable thrown) {
                 graph.failures.deliver(
                         new JobFailedException("A stage's action failed: " + Failures.describe(thrown), thrown));
             }
-            runner.endJob(frame);
+            runner.endJob(activation);
         }
         runner.inCallbacks = false;
     }

@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 
 /** A job that blocks until it is let go. Declare it after the scheduler, so that a failed test still closes. */
-final class Gate implements Job, AutoCloseable {
+final class BlockingJob implements Job, AutoCloseable {
     private final Semaphore entered = new Semaphore(0);
     private final CompletableFuture<Void> opened = new CompletableFuture<>();
 
@@ -26,7 +26,7 @@ final class Gate implements Job, AutoCloseable {
     }
 
     JobHandle occupy(Jobs jobs) {
-        return occupy(jobs, JobOptions.named("gate"));
+        return occupy(jobs, JobOptions.named("blocker"));
     }
 
     void open() {

@@ -4,8 +4,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /** Looks up the VarHandles of a class's own fields. */
-final class Fields {
-    private Fields() {}
+final class FieldHandles {
+    private FieldHandles() {}
 
     static VarHandle find(MethodHandles.Lookup lookup, String name, Class<?> type) {
         try {

@@ -7,19 +7,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PatienceTest {
+class IdleBackoffTest {
     /** {@code System.nanoTime} may start anywhere, and wrap. */
     private long now = Long.MAX_VALUE - 5_000;
 
-    private final Patience patience = new Patience(() -> now);
+    private final IdleBackoff backoff = new IdleBackoff(() -> now);
 
     private long gapAfter(int jobs, long nanos) {
-        patience.looksAgain();
+        backoff.looksAgain();
         for (int i = 0; i < jobs; i++) {
-            patience.ranOne();
+            backoff.ranOne();
         }
         now += nanos;
-        long gap = patience.nextGap();
+        long gap = backoff.nextGap();
         now += gap;
         return gap;
     }
@@ -41,7 +41,7 @@ class PatienceTest {
 
     @Test
     void eachChangeOfTheSubmittedCountIsNoticedOnceSoThatAnIdleWorkerParks() {
-        assertThat(LongStream.of(0, 3, 3, 3, 4, 4).mapToObj(patience::noticesChange))
+        assertThat(LongStream.of(0, 3, 3, 3, 4, 4).mapToObj(backoff::noticesChange))
                 .containsExactly(false, true, false, false, true, false);
     }
 

@@ -3,7 +3,7 @@ package dev.orrery.jobs;
 import java.util.function.LongSupplier;
 
 /** How long an idle worker waits between looks for work. Each belongs to one worker. */
-final class Patience {
+final class IdleBackoff {
     /*
      * Taking a tiny job from a thread that was about to run it only moves the job's data between cores, and slows both
      * down. So after a spell of work that did not pay for that, a worker looks half as often, and after one that did it
@@ -11,12 +11,15 @@ final class Patience {
      */
 
     /**
-     * From this gap on, a worker has been of no use for a while, and offers its core before it waits. The system may have
-     * woken it on the core of the busy thread, whose small ticks then measured twice as slow.
+     * From this gap on, a worker has been of no use for a while, and offers its core before it waits. The system may
+     * have woken it on the core of the busy thread, whose small ticks then measured twice as slow.
      */
     static final long YIELDING_GAP = 4_000;
 
-    /** Each look takes the queues' cache lines from their writers. A quarter of this, and three times it, measured alike. */
+    /**
+     * Each look takes the queues' cache lines from their writers. A quarter of this, and three times it, measured
+     * alike.
+     */
     private static final long SHORTEST_GAP = 1_000;
     /** A burst of empty jobs measured a third slower with 32,000, and no faster with 4,000. */
     private static final long LONGEST_GAP = 8_000;
@@ -32,7 +35,7 @@ final class Patience {
     private long jobs;
     private long submitted;
 
-    Patience(LongSupplier nanoClock) {
+    IdleBackoff(LongSupplier nanoClock) {
         this.nanoClock = nanoClock;
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A real scheduler that starts no thread and never spins, so that a test's own threads can play each part. */
-final class Rig {
+final class BareScheduler {
     private static final int QUEUE_CAPACITY = 2;
 
     private static final Thread NEVER_STARTED = new Thread() {
@@ -19,15 +19,15 @@ final class Rig {
     private final List<Runnable> threadBodies = new CopyOnWriteArrayList<>();
     private final StartLine line = new StartLine();
 
-    Rig() {
+    BareScheduler() {
         this(0);
     }
 
-    Rig(int workers) {
+    BareScheduler(int workers) {
         jobs = new JobScheduler(new Settings(
                 workers,
                 1,
-                "rig",
+                "bare",
                 body -> {
                     threadBodies.add(body);
                     return NEVER_STARTED;
