@@ -51,7 +51,10 @@ public final class ChangeStress {
         }
     }
 
-    /** Another chunk is already marked, and must stay so. */
+    /**
+     * Another chunk is already marked, and must stay so. Marks of neighbouring rows must not overwrite each other. It
+     * fails if a mark rewrites its whole word.
+     */
     @JCStressTest
     @Outcome(id = "123, none", expect = ACCEPTABLE, desc = "The reader got every row and every value, once.")
     @State
@@ -77,6 +80,10 @@ public final class ChangeStress {
         }
     }
 
+    /**
+     * Guards the CAS that sets a chunk's bit among the marked ones. It fails if {@code ChangeTracker.mark} sets its bit
+     * without comparing.
+     */
     @JCStressTest
     @Outcome(id = "12, none", expect = ACCEPTABLE, desc = "The reader got both chunks, once.")
     @State

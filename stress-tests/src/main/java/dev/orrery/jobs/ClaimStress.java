@@ -18,6 +18,10 @@ public final class ClaimStress {
 
     private ClaimStress() {}
 
+    /**
+     * Guards the batch cursor, and the count of participants. It fails if {@code ParallelNode.claimBatch} adds without
+     * an atomic.
+     */
     @JCStressTest
     @Outcome(id = "11111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each index ran once, before the dependent.")
     @State
@@ -53,7 +57,10 @@ public final class ClaimStress {
         }
     }
 
-    /** Cancelling may come while the job waits, as it becomes ready, or as it is claimed. */
+    /**
+     * Cancelling may come while the job waits, as it becomes ready, or as it is claimed. It fails if {@code Node.claim}
+     * checks and then writes.
+     */
     @JCStressTest
     @Outcome(id = "true, 0, CANCELLED", expect = ACCEPTABLE, desc = "It was cancelled, and did not run.")
     @Outcome(id = "false, 1, SUCCEEDED", expect = ACCEPTABLE, desc = "It ran, and cancelling said so.")
@@ -84,7 +91,10 @@ public final class ClaimStress {
         }
     }
 
-    /** The waiter readies the job to run it next, but leaves instead. Nobody starts it, so cancelling must succeed. */
+    /**
+     * The waiter readies the job to run it next, but leaves instead. Nobody starts it, so cancelling must succeed. It
+     * fails if a canceller does not wait for a job that another thread holds.
+     */
     @JCStressTest
     @Outcome(id = "true, 0, CANCELLED", expect = ACCEPTABLE, desc = "It was cancelled, and did not run.")
     @State
@@ -113,6 +123,7 @@ public final class ClaimStress {
         }
     }
 
+    /** Each batch runs or is skipped, and {@code cancel()} says whether any was skipped. */
     @JCStressTest
     @Outcome(id = "true, (0000|1100), CANCELLED", expect = ACCEPTABLE, desc = "Whole batches were skipped.")
     @Outcome(id = "false, 1111, SUCCEEDED", expect = ACCEPTABLE, desc = "All ran, and cancelling said so.")
@@ -141,7 +152,11 @@ public final class ClaimStress {
         }
     }
 
-    /** The first batch waits for the answer, so cancelling must succeed, at whatever step of opening it comes. */
+    /**
+     * The first batch waits for the answer, so cancelling must succeed, at whatever step of opening it comes. It fails
+     * if a canceller does not wait for a job that another thread holds, or if {@code ParallelNode.readDeferredLength}
+     * checks for a cancellation and then writes.
+     */
     @JCStressTest
     @Outcome(id = "true, (0000|1100), CANCELLED", expect = ACCEPTABLE, desc = "The unstarted batches were skipped.")
     @State

@@ -24,6 +24,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 public final class DependencyStress {
     private DependencyStress() {}
 
+    /**
+     * A new edge is in the stack that the finisher takes, or finds it closed. It fails if {@code Node.becomeFinal}
+     * reads and then writes.
+     */
     @JCStressTest
     @Outcome(id = "1, SUCCEEDED", expect = ACCEPTABLE, desc = "The dependent ran once, after its dependency.")
     @State
@@ -87,6 +91,7 @@ public final class DependencyStress {
         }
     }
 
+    /** Guards the CAS that pushes an edge. */
     @JCStressTest
     @Outcome(id = "1, 1", expect = ACCEPTABLE, desc = "Both dependents ran once.")
     @State
@@ -112,6 +117,7 @@ public final class DependencyStress {
         }
     }
 
+    /** The pending count is whole before the first edge exists. */
     @JCStressTest
     @Outcome(id = "false, true", expect = ACCEPTABLE, desc = "The combination waited for the second job too.")
     @State
@@ -141,6 +147,10 @@ public final class DependencyStress {
         }
     }
 
+    /**
+     * One arrival is the last, and sees what the other wrote. It fails if {@code Node.arrive} decrements without an
+     * atomic.
+     */
     @JCStressTest
     @Outcome(id = "1, 1, 1", expect = ACCEPTABLE, desc = "The dependent ran once, and saw what both wrote.")
     @State
@@ -219,6 +229,7 @@ public final class DependencyStress {
         }
     }
 
+    /** Becoming final publishes the job's writes. */
     @JCStressTest
     @Outcome(id = "1, 1, true", expect = ACCEPTABLE, desc = "The waiter saw all that the job wrote.")
     @State
@@ -250,6 +261,7 @@ public final class DependencyStress {
         }
     }
 
+    /** A group's count holds its handle until the seal, the members and their children are done. */
     @JCStressTest
     @Outcome(id = "2, SUCCEEDED", expect = ACCEPTABLE, desc = "The group ended after its member and that one's child.")
     @State
@@ -288,6 +300,10 @@ public final class DependencyStress {
         }
     }
 
+    /**
+     * Each thread names a continuation and then searches for a cycle. It fails if {@code Execution.continueWith} has no
+     * fence between the two.
+     */
     @JCStressTest
     @Outcome(id = "FAILED, FAILED", expect = ACCEPTABLE, desc = "At least one saw the cycle, and both failed.")
     @State

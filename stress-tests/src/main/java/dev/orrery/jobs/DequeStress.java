@@ -13,7 +13,10 @@ import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.III_Result;
 import org.openjdk.jcstress.infra.results.II_Result;
 
-/** Races on {@link WorkDeque}. Items are numbered from 1, and 0 stands for none. Unlisted outcomes are forbidden. */
+/**
+ * Races on {@link WorkDeque}. Items are numbered from 1, and 0 stands for none. Unlisted outcomes are forbidden. No
+ * test on x86 guards the fence in {@code steal}: that hardware already orders the accesses around it.
+ */
 public final class DequeStress {
     private DequeStress() {}
 
@@ -47,6 +50,10 @@ public final class DequeStress {
         return digits;
     }
 
+    /**
+     * The CAS on the top gives the last item to one thread. It fails if {@code pop} takes the last item without
+     * comparing.
+     */
     @JCStressTest
     @Outcome(id = "1, 0, 2", expect = ACCEPTABLE, desc = "The owner got it, and the deque still works.")
     @Outcome(id = "0, 1, 2", expect = ACCEPTABLE, desc = "The thief got it, and the deque still works.")
@@ -74,7 +81,10 @@ public final class DequeStress {
         }
     }
 
-    /** Above the last item, pop takes no CAS: only its fence keeps a fast thief from the same item. */
+    /**
+     * Above the last item, pop takes no CAS: only its fence keeps a fast thief from the same item. It fails if
+     * {@code pop} has no fence between lowering the bottom and reading the top.
+     */
     @JCStressTest
     @Outcome(id = "2, 1, 0", expect = ACCEPTABLE, desc = "One each.")
     @Outcome(id = "0, 1, 2", expect = ACCEPTABLE, desc = "The thief got both.")
@@ -102,6 +112,10 @@ public final class DequeStress {
         }
     }
 
+    /**
+     * A grown array is filled before it is published, and the old one stays readable. It fails if {@code grow}
+     * publishes the array before filling it.
+     */
     @JCStressTest
     @Outcome(id = "1, 2, 345", expect = ACCEPTABLE, desc = "Every item came out once, in order.")
     @State
@@ -130,6 +144,9 @@ public final class DequeStress {
         }
     }
 
+    /**
+     * Guards the CAS between thieves, and the loser's retry. It fails if {@code steal} takes an item without comparing.
+     */
     @JCStressTest
     @Outcome(
             id = {"1, 2, 0", "2, 1, 0"},
@@ -158,7 +175,10 @@ public final class DequeStress {
         }
     }
 
-    /** The one cell is filled, cleared if its item was stolen, and filled again. */
+    /**
+     * The one cell is filled, cleared if its item was stolen, and filled again. The release of the bottom must publish
+     * the item.
+     */
     @JCStressTest
     @Outcome(id = "0, 12", expect = ACCEPTABLE, desc = "The thief came too early.")
     @Outcome(id = "1, 2", expect = ACCEPTABLE, desc = "The thief saw the whole item.")

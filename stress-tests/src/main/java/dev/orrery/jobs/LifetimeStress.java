@@ -21,6 +21,10 @@ public final class LifetimeStress {
 
     private LifetimeStress() {}
 
+    /**
+     * A scheduling thread turns busy before it reads {@code closing}; the closer does the reverse. It fails if
+     * {@code Admission.submit} reads first.
+     */
     @JCStressTest
     @Outcome(id = "true, 1, true", expect = ACCEPTABLE, desc = "The job was accepted, and ran before close returned.")
     @Outcome(id = "false, 0, true", expect = ACCEPTABLE, desc = "The job was refused.")
@@ -52,7 +56,10 @@ public final class LifetimeStress {
         }
     }
 
-    /** The closer runs the dependency, so the new edge may come before its end, or find it final and closing over. */
+    /**
+     * The closer runs the dependency, so the new edge may come before its end, or find it final and closing over. It
+     * fails if {@code Admission.submit} does not read {@code closing} again for a job that has a dependency.
+     */
     @JCStressTest
     @Outcome(id = "true, 1, true", expect = ACCEPTABLE, desc = "The job was accepted, and ran before close returned.")
     @Outcome(id = "false, 0, true", expect = ACCEPTABLE, desc = "The job was refused, and its scope completed.")
@@ -92,6 +99,7 @@ public final class LifetimeStress {
         }
     }
 
+    /** Closing waits for a running job's children, and is woken. */
     @JCStressTest
     @Outcome(id = "1, true", expect = ACCEPTABLE, desc = "Closing waited for the running job and for its child.")
     @State
@@ -151,6 +159,10 @@ public final class LifetimeStress {
         }
     }
 
+    /**
+     * An old queue entry cannot start a reused node early or twice. It fails if {@code ParallelNode.join} admits a
+     * thread after the last has left.
+     */
     @JCStressTest
     @Outcome(id = "true, 11, 111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each job ran once, and none too early.")
     @State
@@ -179,7 +191,10 @@ public final class LifetimeStress {
         }
     }
 
-    /** The finishing thread has dependents to release after the handle is final, and must not touch the new job. */
+    /**
+     * The finishing thread has dependents to release after the handle is final, and must not touch the new job. It
+     * fails if a scope recycles a node that is final but not yet let go.
+     */
     @JCStressTest
     @Outcome(id = "true, 11, 111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each job ran once, and none too early.")
     @State

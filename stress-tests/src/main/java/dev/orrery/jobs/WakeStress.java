@@ -31,7 +31,10 @@ public final class WakeStress {
         return unaided;
     }
 
-    /** The actor runs the worker's own loop, which goes idle after its first job. */
+    /**
+     * The actor runs the worker's own loop, which goes idle after its first job. It fails if a worker parks without
+     * looking for work again after registering.
+     */
     @JCStressTest
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The worker found the job, or was woken for it.")
     @State
@@ -51,6 +54,7 @@ public final class WakeStress {
         }
     }
 
+    /** The background thread's own loop looks for work again after registering. */
     @JCStressTest
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The background thread found the job, or was woken for it.")
     @State
@@ -70,7 +74,11 @@ public final class WakeStress {
         }
     }
 
-    /** A push, unlike an offer to the shared queue, has no CAS that would do the work of the waker's fence. */
+    /**
+     * A push, unlike an offer to the shared queue, has no CAS that would do the work of the waker's fence. It fails if
+     * {@code Sleepers.anyAfterFence} has no fence. No test on x86 guards the fence in {@code Sleepers.register}: that
+     * hardware already orders the accesses around it.
+     */
     @JCStressTest
     @Outcome(id = "true, false", expect = ACCEPTABLE, desc = "The pusher saw the sleeper.")
     @Outcome(id = "false, true", expect = ACCEPTABLE, desc = "The sleeper saw the item.")
@@ -122,6 +130,10 @@ public final class WakeStress {
         }
     }
 
+    /**
+     * A waiter marks the job as awaited and looks again; the finisher does the reverse. It fails if the waiter parks
+     * without that second look.
+     */
     @JCStressTest
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The waiter saw the end, or was woken by it.")
     @State
@@ -156,6 +168,7 @@ public final class WakeStress {
         }
     }
 
+    /** The main thread is woken for a main-lane job that it needs. */
     @JCStressTest
     @Outcome(id = "true", expect = ACCEPTABLE, desc = "The main thread found the job, or was woken for it.")
     @State
@@ -173,7 +186,7 @@ public final class WakeStress {
         }
     }
 
-    /** The two batches meet, so each actor runs one. */
+    /** The two batches meet, so each actor runs one. The last one must wake the caller of {@code parallelFor}. */
     @JCStressTest
     @Outcome(id = "true, 2", expect = ACCEPTABLE, desc = "The caller returned, and saw both batches' writes.")
     @State

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs random job graphs from several threads at 0, 1, 2 and 16 workers, and then single jobs against parking workers.
  * The seed fixes each thread's graphs, but not how the threads interleave. A fault or a hang ends the run with an
- * exception.
+ * exception. It checks each handle against its plan, the counters against the jobs that ran, and that the live heap
+ * stays flat.
  */
 public final class Soak {
     private static final List<Integer> WORKER_COUNTS = List.of(0, 1, 2, 16);

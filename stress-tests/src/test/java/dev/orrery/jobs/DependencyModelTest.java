@@ -13,7 +13,11 @@ import org.jetbrains.lincheck.datastructures.Validate;
 import org.jetbrains.lincheck.datastructures.verifier.Verifier;
 import org.junit.jupiter.api.Test;
 
-/** Model-checks the dependency protocol: three threads link, finish and cancel the jobs of a real scheduler. */
+/**
+ * Model-checks the dependency protocol: three threads link, finish and cancel the jobs of a real scheduler. It does not
+ * switch inside the queues, or the code that parks and wakes. It fails if {@code Node.becomeFinal} reads and then
+ * writes, or if {@code Node.arrive} decrements without an atomic.
+ */
 class DependencyModelTest {
     /** A job that counts its runs, and notes whether one came before those of the jobs that it must follow. */
     static final class Probe implements Job {
@@ -140,6 +144,7 @@ class DependencyModelTest {
             graph.finish(graph.runners.current(), node);
         }
 
+        /** The checks are here because Lincheck discards a validation that is given with a scenario. */
         @Validate
         public void validate() {
             drainAndVerify();
