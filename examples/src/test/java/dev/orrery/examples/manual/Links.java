@@ -2,7 +2,6 @@ package dev.orrery.examples.manual;
 
 import java.io.IOException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ final class Links {
             for (int index = 0; index < page.prose().size(); index++) {
                 Matcher link = TARGET.matcher(page.prose().get(index).replaceAll("`[^`]*`", ""));
                 while (link.find()) {
-                    String start = page.at(index) + link.group(1) + " ";
+                    String start = page.name() + ":" + (index + 1) + ": " + link.group(1) + " ";
                     follow(root, page, link.group(1)).ifPresent(fault -> problems.add(start + fault));
                 }
             }
@@ -35,12 +34,7 @@ final class Links {
     }
 
     private static Optional<String> follow(Path root, Page page, String target) throws IOException {
-        URI uri;
-        try {
-            uri = new URI(target);
-        } catch (URISyntaxException e) {
-            return Optional.of("is not a valid address.");
-        }
+        URI uri = URI.create(target);
         if (uri.isAbsolute()) {
             return Optional.empty();
         }

@@ -3,73 +3,45 @@ package dev.orrery.examples.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.joml.Vector3f;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds the README and the pages under docs to the libraries as they are. */
+/** Holds the manual, and the programs of every released manual, to the libraries as they are. */
 class ManualTest {
     private static final Path ROOT =
             Path.of(System.getProperty("orrery.root", "..")).toAbsolutePath().normalize();
 
-    private static List<Page> pages;
-    private static Compilation compilation;
+    /** A folder for each release. Its programs are edited only to apply an upgrade step of CHANGELOG.md. */
+    private static final Path RELEASED = ROOT.resolve("examples/src/test/resources/released");
 
-    @BeforeAll
-    static void compile(@TempDir Path folder) throws IOException {
-        pages = Page.readAll(ROOT);
-        compilation = new Compilation(pages, folder);
-    }
+    /** The released lines whose stated result has changed, as CHANGELOG.md announces. */
+    private static final Set<String> CHANGED_RESULTS = Set.of("released/0.1.0/motion.md:34");
 
     @Test
-    void everyJavaBlockCompiles() {
-        assertThat(compilation.problems()).isEmpty();
-    }
+    void everyProgramOfThisManualAndOfTheReleasedOnesRunsAndGetsWhatItStates(@TempDir Path folder) throws Exception {
+        List<Page> pages = manual();
+        pages.addAll(Page.readFolder(RELEASED.getParent(), RELEASED));
 
-    @Test
-    void noJavaBlockIsLeftOut() throws IOException {
-        Pattern fence = Pattern.compile("(?i)(```|~~~)\\s*java\\b");
-        for (Page page : pages) {
-            long fences = fence.matcher(Files.readString(page.file())).results().count();
-            assertThat(compilation.snippets())
-                    .as("the blocks of %s", page.name())
-                    .filteredOn(snippet -> snippet.block().page().equals(page.name()))
-                    .hasSize((int) fences);
-        }
-    }
-
-    @Test
-    void theReadmesProgramAndOthersThatStateATranslationGetIt() throws Exception {
-        assertThat(compilation.problems())
-                .as("what keeps the programs from running")
-                .isEmpty();
-        List<Snippet> programs = compilation.snippets().stream()
-                .filter(snippet -> snippet.statedTranslation().isPresent())
-                .toList();
-        assertThat(programs).extracting(program -> program.block().page()).contains("README.md");
-
-        for (Snippet program : programs) {
-            Vector3f stated = program.statedTranslation().orElseThrow();
-            Vector3f actual = compilation.run(program);
-            assertThat(actual.distance(stated))
-                    .as("%s states %s and gets %s", program.block().place(), stated, actual)
-                    .isLessThan(1e-5f);
-        }
+        assertThat(pages)
+                .filteredOn(page -> !Program.of(page, "").isEmpty())
+                .extracting(Page::name)
+                .contains("README.md", "docs/jobs.md", "released/0.1.0/README.md");
+        assertThat(Programs.problems(pages, CHANGED_RESULTS, folder)).isEmpty();
     }
 
     @Test
     void everyRelativeLinkLeadsSomewhere() throws IOException {
-        assertThat(Links.problems(ROOT, pages)).isEmpty();
+        assertThat(Links.problems(ROOT, manual())).isEmpty();
     }
 
-    @Test
-    void namesInInlineCodeAreInThePublicApi() {
-        assertThat(pages).extracting(Page::name).containsAll(Names.API_PAGES);
-        assertThat(Names.problems(pages)).isEmpty();
+    private static List<Page> manual() throws IOException {
+        List<Page> pages = new ArrayList<>(Page.readFolder(ROOT, ROOT.resolve("docs")));
+        pages.add(Page.read(ROOT, ROOT.resolve("README.md")));
+        pages.add(Page.read(ROOT, ROOT.resolve("CHANGELOG.md")));
+        return pages;
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /**
  * A Markdown page, split into its fenced blocks and the rest.
  *
- * @param name the path from the project's root
+ * @param name its path, as messages give it
  * @param prose the page's lines, with those of blocks left empty
  */
 record Page(Path file, String name, List<String> prose, List<Block> blocks) {
@@ -21,19 +21,16 @@ record Page(Path file, String name, List<String> prose, List<Block> blocks) {
 
     /** A fenced block, whose first line is line {@code firstLine} of its page, counted from one. */
     record Block(String page, int firstLine, String language, List<String> lines) {
-        boolean isJava() {
-            return language.equals("java");
-        }
-
-        String place() {
-            return page + ":" + firstLine;
+        /** Names the page and the line of the block's line with this index. */
+        String at(int index) {
+            return page + ":" + (firstLine + index);
         }
     }
 
-    /** Reads the README and every page under docs. */
-    static List<Page> readAll(Path root) throws IOException {
-        List<Page> pages = new ArrayList<>(List.of(read(root, root.resolve("README.md"))));
-        try (Stream<Path> files = Files.walk(root.resolve("docs"))) {
+    /** Reads the pages at any depth of a folder. */
+    static List<Page> readFolder(Path root, Path folder) throws IOException {
+        List<Page> pages = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Page::isMarkdown).sorted().toList()) {
                 pages.add(read(root, file));
             }
@@ -71,10 +68,5 @@ record Page(Path file, String name, List<String> prose, List<Block> blocks) {
             prose.subList(start, next).replaceAll(line -> "");
         }
         return new Page(file, name, prose, blocks);
-    }
-
-    /** Starts a message about the line with this index in {@link #prose}. */
-    String at(int index) {
-        return name + ":" + (index + 1) + ": ";
     }
 }
