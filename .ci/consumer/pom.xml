@@ -8,7 +8,7 @@
   <artifactId>consumer</artifactId>
   <version>1</version>
 
-  <description>A project that knows Orrery only by its installed jars. .ci/fresh-clone builds and runs it.</description>
+  <description>A project that knows Orrery only by its installed jars. .ci/fresh-clone builds and runs it, and sets orrery.version.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -19,7 +19,7 @@
     <dependency>
       <groupId>dev.orrery</groupId>
       <artifactId>engine-transform</artifactId>
-      <version>0.1.0</version>
+      <version>${orrery.version}</version>
     </dependency>
   </dependencies>
 
