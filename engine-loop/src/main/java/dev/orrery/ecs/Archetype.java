@@ -16,12 +16,12 @@ final class Archetype {
         types = new ComponentType<?>[Integer.highestOneBit(components.length + 1) * 4];
         indices = new int[types.length];
         for (int i = 0; i < components.length; i++) {
-            int slot = components[i].type.hash & (types.length - 1);
-            while (types[slot] != null) {
-                slot = (slot + 1) & (types.length - 1);
+            int at = components[i].type.hash & (types.length - 1);
+            while (types[at] != null) {
+                at = (at + 1) & (types.length - 1);
             }
-            types[slot] = components[i].type;
-            indices[slot] = i;
+            types[at] = components[i].type;
+            indices[at] = i;
         }
     }
 
@@ -29,10 +29,10 @@ final class Archetype {
     int indexOf(ComponentType<?> type) {
         ComponentType<?> wanted = type.publicType();
         int mask = types.length - 1;
-        for (int slot = type.hash & mask; ; slot = (slot + 1) & mask) {
-            ComponentType<?> found = types[slot];
+        for (int at = type.hash & mask; ; at = (at + 1) & mask) {
+            ComponentType<?> found = types[at];
             if (found == wanted) {
-                return indices[slot];
+                return indices[at];
             }
             if (found == null) {
                 return -1;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Chunk {
     // A pass over 256-row chunks measured 1.5 times as slow. With 4,096 it was a seventh faster on two cores, but
-    // threads take chunks or their quarters, so on many cores a small job would last four times as long.
+    // threads take whole chunks, so on many cores a small job would last four times as long.
     static final int MAX_ROWS = 1024;
 
     final AccessGuard guard;
@@ -112,7 +112,7 @@ public final class Chunk {
     /** The entity is only for the message. */
     @SuppressWarnings("unchecked")
     <C extends Column> C read(ComponentType<C> type, long entity) {
-        boolean mayWrite = guard.checkRead(type.publicType());
+        guard.checkRead(type.publicType());
         int found = archetype.indexOf(type);
         if (found < 0) {
             ComponentType<C> standIn = type.standIn();
@@ -121,26 +121,14 @@ public final class Chunk {
             }
             return read(standIn, entity);
         }
-        Column column = columns[found];
-        if (!mayWrite) {
-            column.forbidWrites();
-        } else if (!type.isWritable()) {
-            column.forbidWrites();
-            column.endLoan();
-        }
-        return (C) column;
+        return (C) (type.isWritable() ? columns[found] : columns[found].published);
     }
 
     @SuppressWarnings("unchecked")
     <C extends Column> C write(ComponentType<C> type, long entity) {
         type.checkWritable();
-        boolean declared = guard.checkWrite(type.publicType());
-        Column column = columns[indexOf(type, entity)];
-        column.allowWrites();
-        if (type.owned && !declared) {
-            column.lend();
-        }
-        return (C) column;
+        guard.checkWrite(type.publicType());
+        return (C) columns[indexOf(type, entity)];
     }
 
     int indexOf(ComponentType<?> type, long entity) {
@@ -180,7 +168,7 @@ public final class Chunk {
 
     private void resize(int capacity) {
         for (Column column : columns) {
-            column.resize(capacity);
+            column.setCapacity(capacity);
             if (column.changes != null) {
                 column.changes.resize(capacity);
             }
@@ -190,6 +178,7 @@ public final class Chunk {
 
     /** Appends a row. Each component that the source row has keeps its value and its age; the others are new. */
     int append(long entity, @Nullable Chunk source, int sourceRow) {
+        beforeResizingRows();
         int row = size++;
         entities[row] = entity;
         for (int i = 0; i < columns.length; i++) {
@@ -199,10 +188,6 @@ public final class Chunk {
                     : source.archetype == archetype
                             ? source.columns[i]
                             : source.columnOrNull(archetype.components[i].type);
-            if (column.changes != null) {
-                column.changes.beforeResizingRows();
-            }
-            column.size = size;
             transfer(column, row, from, sourceRow);
         }
         return row;
@@ -210,24 +195,30 @@ public final class Chunk {
 
     /** Removes a row by moving the last one into it. Returns the entity that moved, or none. */
     long removeRow(int row) {
-        int last = --size;
+        beforeResizingRows();
+        int last = size - 1;
         for (Column column : columns) {
             RowChanges changes = column.changes;
-            if (changes != null) {
-                changes.beforeResizingRows();
-            }
             if (row != last) {
                 transfer(column, row, column, last);
             }
             column.clearRow(last);
-            column.size = size;
             if (changes != null) {
                 changes.setVersion(last, 0);
             }
         }
+        size = last;
         entities[row] = entities[last];
         entities[last] = Entity.NONE;
         return entities[row];
+    }
+
+    private void beforeResizingRows() {
+        for (Column column : columns) {
+            if (column.changes != null) {
+                column.changes.beforeResizingRows();
+            }
+        }
     }
 
     private static void transfer(Column column, int row, @Nullable Column from, int fromRow) {

@@ -12,28 +12,14 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Threads.</b> Any number of threads may read, and may write different rows at once. The world calls the methods
  * that a subclass overrides, from the thread that changes structure.
  *
- * <p><b>Do not keep a column.</b> Get it from its chunk or world in each job or visit. Rows move when structure
- * changes, and a system's access is checked when it asks for the column, not for each value. So nothing stops a system
- * from reading a column that was kept from an earlier system or tick, or from writing one that another system got for
- * writing in the same phase, and either can race.
+ * <p>Get a column from its chunk or world in each job or visit, since rows move when structure changes. The right to
+ * read is checked then. The right to write is checked by every setter, whoever fetched the column.
  *
  * <p><b>Errors.</b> A row outside the chunk throws {@link IndexOutOfBoundsException}, and a setter throws
  * {@link IllegalStateException} if the caller may only read. {@link #copyRow} and {@link #clearRow} run in the middle
  * of a move, and must not throw.
  */
 public abstract class Column {
-    /*
-     * One class serves readers and writers, so a setter must find out cheaply whether its caller asked for writing.
-     * Asking stamps the column for this phase, and a system that may only read takes the stamp off. The two never
-     * overlap, because they conflict. A setter that finds no stamp falls back to the full check.
-     *
-     * Reading an owned type through its public form takes the stamp off too. Outside a phase, or in an exclusive
-     * system, that can overlap the owner's writing, and no declaration tells the two apart. So there, asking for
-     * writing also lends the column to the calling thread, and the full check accepts a loan. A thread's reading ends
-     * its own loan and no other. Loans lapse when a phase begins, but an old one counts again once the column is lent
-     * anew: that can let a misuse through, and never refuses an owner.
-     */
-
     @SuppressWarnings("NullAway.Init") // Set by attach, before a user sees the column.
     Chunk chunk;
 
@@ -46,11 +32,10 @@ public abstract class Column {
     @Nullable
     RowChanges changes;
 
-    int size;
-    private long writableAt;
-    private long lentAt;
-    /** Saves a look-up: a thread that finds itself here has a loan. Only that thread stores itself, so races are safe. */
-    private @Nullable Thread lastBorrower;
+    /** What a read through the public form of an owned type returns. */
+    Column published = this;
+
+    private boolean readOnly;
 
     /** Creates a column with no capacity. */
     protected Column() {}
@@ -74,7 +59,7 @@ public abstract class Column {
 
     /** Returns the number of rows. */
     public final int size() {
-        return size;
+        return chunk.size();
     }
 
     /** Returns the entity in a row. */
@@ -84,7 +69,7 @@ public abstract class Column {
 
     /** Returns the row, or throws {@link IndexOutOfBoundsException} if the chunk has no such row. */
     protected final int checkRow(int row) {
-        return Objects.checkIndex(row, size);
+        return Objects.checkIndex(row, size());
     }
 
     /**
@@ -102,7 +87,7 @@ public abstract class Column {
 
     /** As {@link #markChanged(int)}, for {@code count} rows from {@code row} on. */
     protected final void markChanged(int row, int count) {
-        Objects.checkFromIndexSize(row, count, size);
+        Objects.checkFromIndexSize(row, count, size());
         RowChanges tracked = checkWrite();
         if (tracked != null && count > 0) {
             tracked.markRange(row, count);
@@ -125,54 +110,23 @@ public abstract class Column {
     }
 
     private @Nullable RowChanges checkWrite() {
-        if (writableAt != guard.phaseStamp()) {
-            if (component.type.owned && !guard.isDeclaredWriter(component.type)) {
-                checkLoan();
-            } else {
-                guard.checkWrite(component.type);
-                allowWrites();
-            }
+        if (readOnly) {
+            throw new IllegalStateException(component.type.ownedMessage());
         }
+        guard.checkWrite(component.type, component.number);
         return changes;
     }
 
-    /** Leaves the stamp off, since the reader that took it off may still hold the column. */
-    private void checkLoan() {
-        if (lentAt != guard.phaseStamp() || !component.loans.get().get(chunk.index())) {
-            throw new IllegalStateException(component.type.ownedMessage());
-        }
-        guard.checkWrite(component.type);
-    }
-
-    final void lend() {
-        Thread caller = Thread.currentThread();
-        long stamp = guard.phaseStamp();
-        if (!caller.equals(lastBorrower) || lentAt != stamp) {
-            component.loans.get().set(chunk.index());
-            lastBorrower = caller;
-            lentAt = stamp;
-        }
-    }
-
-    final void endLoan() {
-        if (lentAt == guard.phaseStamp()) {
-            component.loans.get().clear(chunk.index());
-            if (Thread.currentThread().equals(lastBorrower)) {
-                lastBorrower = null;
+    final void setCapacity(int capacity) {
+        resize(capacity);
+        // These classes hold nothing but an array, which only resizing replaces. So a shallow copy is a live view.
+        if (component.type.owned && (this instanceof PackedColumn || this instanceof ObjectColumn)) {
+            try {
+                published = (Column) clone();
+                published.readOnly = true;
+            } catch (CloneNotSupportedException impossible) {
+                throw new AssertionError(impossible);
             }
-        }
-    }
-
-    final void allowWrites() {
-        long stamp = guard.phaseStamp();
-        if (writableAt != stamp) {
-            writableAt = stamp;
-        }
-    }
-
-    final void forbidWrites() {
-        if (writableAt != 0) {
-            writableAt = 0;
         }
     }
 

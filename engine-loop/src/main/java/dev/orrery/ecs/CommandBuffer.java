@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the system's slot of the phase ends. The order is by system, job, index and sequence, never by thread or batch size.
  * A buffer from {@link World#newCommandBuffer()} is for one thread at a time.
  *
- * <p>Creating returns a <i>placeholder</i>, which later commands accept in place of the entity, until the end of the
+ * <p>Creating returns a <i>placeholder</i>, which later commands accept for the entity, until the end of the
  * tick in which it is played back; outside a loop, within one playback. A command that names a dead entity is skipped,
  * and counted in {@link World#skippedCommandCount()}; so is one that names the placeholder of a failed creation.
  *

@@ -1,6 +1,5 @@
 package dev.orrery.ecs;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,18 +11,20 @@ final class ComponentState {
     /** The public form. */
     final ComponentType<?> type;
 
+    /** Counts the types in the order in which the world met them. Permits keep their rights under it. */
+    final int number;
+
     final ChangeTracker changes;
     final List<LongConsumer> addHooks = new CopyOnWriteArrayList<>();
     final List<LongConsumer> removeHooks = new CopyOnWriteArrayList<>();
-    /** For an owned type: the indices of the chunks whose column is on loan to the thread. {@link Column} says why. */
-    final ThreadLocal<BitSet> loans = ThreadLocal.withInitial(BitSet::new);
     /** Negative until the type is first given to an entity. */
     int id = -1;
     /** Where an entity that is created with this type alone went last time. */
     @Nullable
     Table tableOfItsOwn;
 
-    ComponentState(ComponentType<?> type, AtomicLong clock) {
+    ComponentState(ComponentType<?> type, int number, AtomicLong clock) {
+        this.number = number;
         this.type = type;
         changes = new ChangeTracker(clock);
     }

@@ -123,8 +123,8 @@ public final class ComponentType<C extends Column> extends Resource {
 
     /**
      * For modules: returns a type that only the holder of the result may add, remove or write. Keep the result private,
-     * and publish its {@link #publicType()}. Outside a system that declares writing it, reading a chunk through the
-     * public type ends the calling thread's write access to that column, so the owner reads through the result.
+     * and publish its {@link #publicType()}. The built-in columns refuse writes when they are read through that;
+     * a column class of your own keeps its setters out of others' reach.
      */
     public ComponentType<C> owned() {
         return new ComponentType<>(toString(), factory, required, partitioned, true, null);
@@ -148,7 +148,7 @@ public final class ComponentType<C extends Column> extends Resource {
         return publicType;
     }
 
-    /** For modules: returns the type that is read in place of this one where this one is absent, or null. */
+    /** For modules: returns the type that is read instead of this one where this one is absent, or null. */
     public @Nullable ComponentType<C> standIn() {
         return standIn;
     }

@@ -29,7 +29,7 @@ final class Components {
                 throw new IllegalStateException("Cannot use " + type + ": a world holds at most " + MOST_TYPES
                         + " component types. Keep each type in a constant, and reuse it.");
             }
-            state = new ComponentState(type, clock);
+            state = new ComponentState(type, byType.size(), clock);
             byType.put(type, state);
         }
         return state;

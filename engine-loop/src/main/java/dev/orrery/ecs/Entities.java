@@ -5,12 +5,12 @@ import java.util.Arrays;
 /** Hands out entity ids, and knows where each entity's row is. */
 final class Entities {
     /*
-     * One long for each slot, so that finding an entity costs one cache miss:
+     * One long for each index, so that finding an entity costs one cache miss:
      *
      *   living:  0 | generation (26) | doomed (1) | chunk (26) | row (10)
-     *   free:    1 | generation (26) | the next free slot (37)
+     *   free:    1 | generation (26) | the next free index (37)
      *
-     * A free slot is negative, so its top bits match no id. A slot whose generations are used up is never reused.
+     * A free entry is negative, so its top bits match no id. An index whose generations are used up is never reused.
      */
 
     private static final int ROW_BITS = 10;
@@ -19,8 +19,8 @@ final class Entities {
     private static final long LAST_GENERATION = (1 << 26) - 1;
 
     private final int limit;
-    /** Slot zero belongs to {@link Entity#NONE}. */
-    private long[] slots = {-1};
+    /** Index zero belongs to {@link Entity#NONE}. */
+    private long[] entries = {-1};
 
     private int used = 1;
     private int firstFree;
@@ -41,17 +41,17 @@ final class Entities {
         }
     }
 
-    /** Returns a new id, which must be placed at once. */
+    /** Returns a new id, which must be given a row at once. */
     long allocate() {
         int index = firstFree;
         long generation = 1;
         if (index != 0) {
-            firstFree = (int) slots[index];
-            generation = (slots[index] >>> GENERATION_SHIFT & LAST_GENERATION) + 1;
+            firstFree = (int) entries[index];
+            generation = (entries[index] >>> GENERATION_SHIFT & LAST_GENERATION) + 1;
         } else {
-            if (used == slots.length) {
-                slots = Arrays.copyOf(slots, Math.max(64, used + used / 2));
-                Arrays.fill(slots, used, slots.length, -1);
+            if (used == entries.length) {
+                entries = Arrays.copyOf(entries, Math.max(64, used + used / 2));
+                Arrays.fill(entries, used, entries.length, -1);
             }
             index = used++;
         }
@@ -59,13 +59,13 @@ final class Entities {
         return generation << 32 | index;
     }
 
-    void place(long entity, Chunk chunk, int row) {
-        slots[(int) entity] = (entity >>> 32) << GENERATION_SHIFT | (long) chunk.index() << ROW_BITS | row;
+    void setRow(long entity, Chunk chunk, int row) {
+        entries[(int) entity] = (entity >>> 32) << GENERATION_SHIFT | (long) chunk.index() << ROW_BITS | row;
     }
 
     void free(long entity) {
         long generation = entity >>> 32;
-        slots[(int) entity] = Long.MIN_VALUE | generation << GENERATION_SHIFT | firstFree;
+        entries[(int) entity] = Long.MIN_VALUE | generation << GENERATION_SHIFT | firstFree;
         if (generation < LAST_GENERATION) {
             firstFree = (int) entity;
         }
@@ -74,15 +74,15 @@ final class Entities {
 
     boolean isAlive(long entity) {
         int index = (int) entity;
-        return index >= 0 && index < slots.length && slots[index] >> GENERATION_SHIFT == entity >>> 32;
+        return index >= 0 && index < entries.length && entries[index] >> GENERATION_SHIFT == entity >>> 32;
     }
 
-    /** Returns the slot of a living entity, for {@link #chunkIn} and {@link #rowIn}. */
+    /** Returns the entry of a living entity, for {@link #chunkIn} and {@link #rowIn}. */
     long locate(long entity) {
         if (!isAlive(entity)) {
             throw notAlive(entity);
         }
-        return slots[(int) entity];
+        return entries[(int) entity];
     }
 
     private static IllegalArgumentException notAlive(long entity) {
@@ -92,24 +92,24 @@ final class Entities {
                         : "it is not alive in this world. Check isAlive() first."));
     }
 
-    static int chunkIn(long slot) {
-        return (int) ((slot & (DOOMED - 1)) >>> ROW_BITS);
+    static int chunkIn(long entry) {
+        return (int) ((entry & (DOOMED - 1)) >>> ROW_BITS);
     }
 
-    static int rowIn(long slot) {
-        return (int) slot & (Chunk.MAX_ROWS - 1);
+    static int rowIn(long entry) {
+        return (int) entry & (Chunk.MAX_ROWS - 1);
     }
 
     long at(int index) {
-        return index < 0 || index >= slots.length || slots[index] < 0
+        return index < 0 || index >= entries.length || entries[index] < 0
                 ? Entity.NONE
-                : slots[index] >>> GENERATION_SHIFT << 32 | index;
+                : entries[index] >>> GENERATION_SHIFT << 32 | index;
     }
 
     /** Marks a living entity as being destroyed, until it next moves. Returns false if it already was. */
     boolean doom(long entity) {
-        long slot = locate(entity);
-        slots[(int) entity] = slot | DOOMED;
-        return (slot & DOOMED) == 0;
+        long entry = locate(entity);
+        entries[(int) entity] = entry | DOOMED;
+        return (entry & DOOMED) == 0;
     }
 }

@@ -1,8 +1,8 @@
 package dev.orrery.ecs;
 
 /**
- * An entity is a {@code long}: a slot in its world, and that slot's generation. Once the entity is destroyed its id is
- * refused for good, even after another entity takes the slot. An id means nothing in another world. Any thread
+ * An entity is a {@code long}: an index in its world, and that index's generation. Once the entity is destroyed its id is
+ * refused for good, even after another entity takes the index. An id means nothing in another world. Any thread
  * may call these methods, and they accept any number.
  */
 public final class Entity {
@@ -11,7 +11,7 @@ public final class Entity {
 
     private Entity() {}
 
-    /** Returns a living entity's slot: a small positive number, unique among the living, for indexing side arrays. */
+    /** Returns a living entity's index: a small positive number, unique among the living, for indexing side arrays. */
     public static int index(long entity) {
         return (int) entity;
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the object
  */
-public final class ObjectColumn<T> extends Column {
+public final class ObjectColumn<T> extends Column implements Cloneable {
     private @Nullable Object[] objects = new Object[0];
 
     ObjectColumn() {}

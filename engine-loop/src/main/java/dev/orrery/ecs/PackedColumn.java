@@ -4,7 +4,7 @@ package dev.orrery.ecs;
  * A column with a fixed number of primitive fields for each row. The rules of {@link Column} on threads and access
  * apply, and a field outside the {@link #width()} throws {@link IndexOutOfBoundsException}.
  */
-public abstract sealed class PackedColumn extends Column
+public abstract sealed class PackedColumn extends Column implements Cloneable
         permits FloatColumn, DoubleColumn, IntColumn, LongColumn, EntityColumn {
     private final int width;
 

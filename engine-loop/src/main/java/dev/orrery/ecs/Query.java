@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A run of a reader throws {@link IllegalStateException} if another of its runs is under way, or if the caller's
  * system does not declare the components that it watches. A scheduled run reports that, and what the visitor throws,
- * through its handle.
+ * through its handle. It finds the changed rows in parallel if its system declares only read access to what it watches;
+ * with write access, or outside a phase, one thread does part of that first.
  */
 public final class Query {
     /** A query that is scheduled with more visitors than this in turn allocates a small object each time. */

@@ -63,7 +63,7 @@ final class RowChanges {
     }
 
     void markRange(int row, int count) {
-        if (count == column.size) {
+        if (count == column.size()) {
             allMarked = true;
         } else {
             Arrays.fill(marks, row, row + count, (byte) 1);
@@ -99,7 +99,7 @@ final class RowChanges {
             return;
         }
         queued = false;
-        int size = column.size;
+        int size = column.size();
         for (int word = 0; word < Rows.wordsFor(size); word++) {
             long marked = anyMarks ? takeMarks(word) : 0;
             if (allMarked) {
@@ -135,13 +135,13 @@ final class RowChanges {
     /** Sets the bits of the rows that changed after a version. */
     void addRowsAfter(long cursor, long[] rows) {
         if (latestVersion > cursor) {
-            for (int word = 0; word < Rows.wordsFor(column.size); word++) {
+            for (int word = 0; word < Rows.wordsFor(column.size()); word++) {
                 rows[word] |= latest[word];
             }
         }
         if (newestOfVersions > cursor) {
             // What lies under a bit of `latest` is older than that row's real version, so it adds no false row.
-            for (int row = 0; row < column.size; row++) {
+            for (int row = 0; row < column.size(); row++) {
                 rows[row >> 6] |= ((cursor - versions[row]) >>> 63) << row;
             }
         }
@@ -151,7 +151,7 @@ final class RowChanges {
     void beforeResizingRows() {
         if (allMarked) {
             allMarked = false;
-            Arrays.fill(marks, 0, column.size, (byte) 1);
+            Arrays.fill(marks, 0, column.size(), (byte) 1);
             anyMarks = true;
         }
     }

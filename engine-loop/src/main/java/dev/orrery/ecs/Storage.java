@@ -118,7 +118,7 @@ final class Storage {
             if (firstFreeIndex == chunks.length) {
                 chunks = Arrays.copyOf(chunks, chunks.length * 2);
             }
-            // A table's first chunk starts small, since a deep hierarchy has a table for each level.
+            // A table's first chunk starts small, since many tables hold only a few rows.
             Chunk chunk = new Chunk(guard, table, firstFreeIndex, table.chunks.isEmpty() ? 1 : Chunk.MAX_ROWS);
             chunks[chunk.index()] = chunk;
             chunkLimit = Math.max(chunkLimit, chunk.index() + 1);
@@ -135,7 +135,7 @@ final class Storage {
     /** The chunk is the last open one of its table. */
     private void append(long entity, Chunk chunk, @Nullable Chunk source, int sourceRow) {
         Table table = chunk.table;
-        entities.place(entity, chunk, chunk.append(entity, source, sourceRow));
+        entities.setRow(entity, chunk, chunk.append(entity, source, sourceRow));
         table.rows++;
         rowVersion++;
         if (chunk.size() == 1) {
@@ -155,7 +155,7 @@ final class Storage {
         }
         long moved = chunk.removeRow(row);
         if (moved != Entity.NONE) {
-            entities.place(moved, chunk, row);
+            entities.setRow(moved, chunk, row);
         }
         table.rows--;
         rowVersion++;

@@ -282,7 +282,8 @@ public final class World {
 
     /**
      * For modules: calls a hook after an entity gains a component, by any route. The hook may change structure. Like
-     * all hooks, it gets the entity, runs on the thread that made the change, and stays for the life of the world.
+     * all hooks, it gets the entity, runs on the thread that made the change, and stays for the life of the world. One
+     * that destroys its entity prevents the later add hooks, but not the remove hooks.
      */
     public void onAdd(ComponentType<?> type, LongConsumer hook) {
         components.stateOf(type).addHooks.add(Objects.requireNonNull(hook, "hook"));

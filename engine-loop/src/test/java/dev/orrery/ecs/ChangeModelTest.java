@@ -70,7 +70,7 @@ class ChangeModelTest {
                     .distinct()
                     .filter(entity -> watched.stream().allMatch(type -> counts.containsKey(new Cell(entity, type))))
                     .filter(entity -> !(skipsFrozen && world.has(entity, FROZEN)))
-                    .sorted(Comparator.comparingLong(ChangeModelTest.this::place))
+                    .sorted(Comparator.comparingLong(ChangeModelTest.this::storageOrder))
                     .toList();
         }
     }
@@ -148,7 +148,7 @@ class ChangeModelTest {
 
         void check() {
             if (parallel) {
-                seen.sort(Comparator.comparingLong(ChangeModelTest.this::place));
+                seen.sort(Comparator.comparingLong(ChangeModelTest.this::storageOrder));
             }
             if (plan != Plan.FAIL_AT_A_CHUNK) {
                 assertThat(seen).as(name()).isEqualTo(expected);
@@ -165,7 +165,7 @@ class ChangeModelTest {
         }
     }
 
-    private long place(long entity) {
+    private long storageOrder(long entity) {
         return (long) world.chunkOf(entity).index() * Chunk.MAX_ROWS + world.rowOf(entity);
     }
 
@@ -336,7 +336,7 @@ class ChangeModelTest {
         List<Long> seen = Collections.synchronizedList(new ArrayList<>());
         if (random.nextInt(4) == 0) {
             reader.query.schedule(jobs, into(seen), JobHandle.DONE).complete();
-            seen.sort(Comparator.comparingLong(this::place));
+            seen.sort(Comparator.comparingLong(this::storageOrder));
         } else {
             reader.query.forEach(into(seen));
         }

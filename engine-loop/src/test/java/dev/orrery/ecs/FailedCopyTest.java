@@ -68,7 +68,7 @@ class FailedCopyTest {
     }
 
     @Test
-    void aCopyThatAHookDestroyedGoesOnceAndTheEntityInItsSlotStays() {
+    void aCopyThatAHookDestroyedGoesOnceAndTheEntityWithItsIndexStays() {
         long[] originals = {world.create(FROZEN), world.create(HEALTH)};
         List<Long> destroyed = new ArrayList<>();
         List<Long> made = new ArrayList<>();

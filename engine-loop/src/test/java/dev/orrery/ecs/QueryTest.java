@@ -129,7 +129,7 @@ class QueryTest {
     }
 
     @Test
-    void aScheduledReaderSelectsAfterItsDependencyAndASkippedOneKeepsItsPlace() {
+    void aScheduledReaderSelectsAfterItsDependencyAndASkippedOneKeepsItsChanges() {
         long entity = world.create(HEALTH);
         Query reader = caughtUp(world, HEALTH);
         List<Long> seen = new ArrayList<>();

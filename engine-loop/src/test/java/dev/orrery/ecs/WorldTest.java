@@ -29,7 +29,7 @@ class WorldTest {
     private final World world = new World();
 
     @Test
-    void aStaleIdIsRefusedAfterAnotherEntityTakesItsSlot() {
+    void aStaleIdIsRefusedAfterAnotherEntityTakesItsIndex() {
         long first = world.create(HEALTH);
         world.destroy(first);
         long second = world.create(HEALTH);

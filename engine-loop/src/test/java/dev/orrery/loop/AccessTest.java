@@ -44,7 +44,7 @@ class AccessTest {
     private final World world = new World();
     private final long entity = world.create(HEAT, WIND);
 
-    /** The places from which a system's code can run. */
+    /** The routes by which a system's code can run. */
     enum Route {
         UPDATE,
         JOB,
@@ -191,6 +191,24 @@ class AccessTest {
     void aColumnKeptFromBeforeThePhaseCannotBeWrittenUndeclared() {
         IntColumn kept = world.write(entity, HEAT);
         assertRefused(Route.JOB, SystemAccess.NONE, () -> kept.set(0, 0, 1), "wrote Heat");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aColumnThatAnotherSystemFetchedCannotBeWrittenUndeclared(Route route) {
+        for (int workers = 0; workers < 2; workers++) {
+            List<IntColumn> shared = new ArrayList<>();
+            Part writer = system("Writer", writes(HEAT), context -> {
+                shared.add(world.write(entity, HEAT));
+                shared.get(0).set(0, 0, 1);
+            });
+            Runnable write = () -> shared.get(0).set(0, 0, 2);
+            Part meddler = system("Meddler", SystemAccess.NONE, context -> route.run(context.jobs(), write));
+            try (EngineLoop loop = Fixtures.loop(world, workers, writer, meddler)) {
+                assertThatThrownBy(() -> loop.tick(STEP)).hasMessageContaining("'Meddler' wrote Heat");
+            }
+            assertThat(heat(world, entity)).isOne();
+        }
     }
 
     @Test

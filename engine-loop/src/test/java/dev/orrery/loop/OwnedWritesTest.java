@@ -38,10 +38,8 @@ class OwnedWritesTest {
         onAnotherThread(() -> world.setInt(second, key, 0, 2)).join();
         onAnotherThread(() -> assertRefused(world.read(second, score))).join();
         column.set(0, 0, 1);
-        onAnotherThread(() -> assertRefused(column)).join();
         assertThat(world.getInt(first, score, 0)).isEqualTo(1);
         assertThat(world.getInt(second, score, 0)).isEqualTo(2);
-        assertRefused(column);
     }
 
     @Test
@@ -85,6 +83,17 @@ class OwnedWritesTest {
             reader.join();
         }
         assertThat(world.getInt(first, score, 0)).isEqualTo(1_000_000);
+    }
+
+    @Test
+    void thePublicFormShowsLaterWritesAndRows() {
+        IntColumn shown = world.read(first, score);
+        world.setInt(first, key, 0, 4);
+        assertThat(shown.get(0, 0)).isEqualTo(4);
+        long third = world.create(key);
+        world.setInt(third, key, 0, 5);
+        assertThat(world.getInt(third, score, 0)).isEqualTo(5);
+        assertRefused(world.read(third, score));
     }
 
     @Test

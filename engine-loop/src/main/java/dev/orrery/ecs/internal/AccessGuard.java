@@ -12,8 +12,7 @@ public final class AccessGuard {
 
     /** Plain, since a thread only ever looks for itself here. */
     private @Nullable Thread serviceCreator;
-    // The ticking thread writes these between phases, and jobs read them after being scheduled.
-    private long phaseStamp = 1;
+
     private long tickStamp;
 
     /** Claims the world for one tick. */
@@ -36,18 +35,12 @@ public final class AccessGuard {
 
     /** Begins a phase. */
     public void close() {
-        phaseStamp++;
         closed = true;
     }
 
     /** Ends a phase. */
     public void open() {
         closed = false;
-    }
-
-    /** Returns a number that is never zero, and changes when a phase begins. */
-    public long phaseStamp() {
-        return phaseStamp;
     }
 
     /** Returns whether a phase runs. */
@@ -61,35 +54,31 @@ public final class AccessGuard {
             return true;
         }
         SystemPermit permit = permit("read", resource);
-        Boolean writes = permit.accessTo(resource);
-        if (writes == null) {
+        if (!permit.mayRead(resource)) {
             throw new IllegalStateException("System '" + permit + "' read " + resource
                     + " but does not declare it. Pass that component type or resource to read() in its SystemAccess.");
         }
-        return writes;
+        return permit.mayWrite(resource);
     }
 
-    /**
-     * Throws unless the caller may write the resource. Returns true if that rests on a declaration, and false outside a
-     * phase or for an exclusive system.
-     */
-    public boolean checkWrite(Object resource) {
+    /** Throws unless the caller may write the resource. */
+    public void checkWrite(Object resource) {
         if (closed) {
             SystemPermit permit = permit("wrote", resource);
-            Boolean writes = permit.accessTo(resource);
-            if (writes == null || !writes) {
+            if (!permit.mayWrite(resource)) {
                 throw new IllegalStateException("System '" + permit + "' wrote " + resource + " but "
-                        + (writes == null ? "does not declare it" : "declares only read access")
+                        + (permit.mayRead(resource) ? "declares only read access" : "does not declare it")
                         + ". Pass that component type or resource to write() in its SystemAccess.");
             }
-            return !permit.exclusive;
         }
-        return false;
     }
 
-    /** Returns whether a phase runs, and the caller's system lists the resource among those that it writes. */
-    public boolean isDeclaredWriter(Object resource) {
-        return closed && permit("wrote", resource).declaresWriting(resource);
+    /** As {@link #checkWrite(Object)}, but cheap enough for every setter, given the world's number for the type. */
+    public void checkWrite(Object type, int number) {
+        if (closed && !permit("wrote", type).isKnownToWrite(number)) {
+            checkWrite(type);
+            permit("wrote", type).noteWriting(number);
+        }
     }
 
     /** Throws unless the caller may change the world's structure. */

@@ -4,19 +4,18 @@ import dev.orrery.jobs.JobGroup;
 import dev.orrery.jobs.JobScope;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What one system may do in one world. It is the owner of the system's jobs. */
 public final class SystemPermit {
     final AccessGuard guard;
-    final boolean exclusive;
 
+    private final boolean exclusive;
     private final String name;
-    private final IdentityHashMap<Object, Boolean> writable = new IdentityHashMap<>();
-    /** Most systems write one thing, and setters by entity ask about it for each entity. */
-    private final @Nullable Object firstWritten;
+    private final Set<?> reads;
+    private final Set<?> writes;
+    /** Checks that have passed, by the number of the component. A race can only lose an entry, which is found again. */
+    private boolean[] written = new boolean[0];
 
     private final JobGroup group;
     private final ArrayList<Cursor> moved = new ArrayList<>();
@@ -28,9 +27,8 @@ public final class SystemPermit {
         this.guard = guard;
         this.name = name;
         this.exclusive = exclusive;
-        reads.forEach(resource -> writable.put(resource, false));
-        writes.forEach(resource -> writable.put(resource, true));
-        firstWritten = writes.isEmpty() ? null : writes.iterator().next();
+        this.reads = reads;
+        this.writes = writes;
         group = scope.newGroup(this);
     }
 
@@ -39,14 +37,23 @@ public final class SystemPermit {
         return group;
     }
 
-    /** Returns true for write access, false for read access, and null for none. */
-    @Nullable
-    Boolean accessTo(Object resource) {
-        return (exclusive || resource == firstWritten) ? Boolean.TRUE : writable.get(resource);
+    boolean mayRead(Object resource) {
+        return mayWrite(resource) || reads.contains(resource);
     }
 
-    boolean declaresWriting(Object resource) {
-        return writable.getOrDefault(resource, false);
+    boolean mayWrite(Object resource) {
+        return exclusive || writes.contains(resource);
+    }
+
+    boolean isKnownToWrite(int number) {
+        boolean[] known = written;
+        return number < known.length && known[number];
+    }
+
+    void noteWriting(int number) {
+        boolean[] known = Arrays.copyOf(written, Math.max(written.length, number + 1));
+        known[number] = true;
+        written = known;
     }
 
     boolean mayChangeStructure() {
