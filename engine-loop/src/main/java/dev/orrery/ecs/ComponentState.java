@@ -17,6 +17,7 @@ final class ComponentState {
     final ChangeTracker changes;
     final List<LongConsumer> addHooks = new CopyOnWriteArrayList<>();
     final List<LongConsumer> removeHooks = new CopyOnWriteArrayList<>();
+    final List<LongConsumer> lastRemoveHooks = new CopyOnWriteArrayList<>();
     /** Negative until the type is first given to an entity. */
     int id = -1;
     /** Where an entity that is created with this type alone went last time. */

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,10 @@ public final class ComponentType<C extends Column> extends Resource {
 
     final Supplier<C> factory;
     final List<ComponentType<?>> required;
+    /** Those of the required types that are removed with this one. */
+    final List<ComponentType<?>> brought;
+
+    final Consumer<World> setUp;
     final boolean partitioned;
     final boolean owned;
     final int hash;
@@ -29,32 +34,18 @@ public final class ComponentType<C extends Column> extends Resource {
     private final ComponentType<C> publicType;
     private final @Nullable ComponentType<C> standIn;
 
-    private ComponentType(
-            String name,
-            Supplier<C> factory,
-            List<ComponentType<?>> required,
-            boolean partitioned,
-            boolean owned,
-            @Nullable ComponentType<C> standIn) {
-        super(name);
-        this.factory = Objects.requireNonNull(factory, "factory");
-        this.required = required;
-        this.partitioned = partitioned;
-        this.owned = owned;
-        this.standIn = null;
-        hash = System.identityHashCode(this);
-        publicType = owned ? new ComponentType<>(this, standIn) : this;
-    }
-
-    private ComponentType(ComponentType<C> owners, @Nullable ComponentType<C> standIn) {
-        super(owners.toString());
-        factory = owners.factory;
-        required = owners.required;
-        partitioned = owners.partitioned;
-        owned = true;
-        hash = owners.hash;
-        publicType = this;
-        this.standIn = standIn;
+    /** With an {@code owners} form, this is the public one. */
+    private ComponentType(Draft<C> draft, @Nullable ComponentType<C> owners) {
+        super(draft.name);
+        factory = draft.factory;
+        required = List.copyOf(draft.required);
+        brought = List.copyOf(draft.brought);
+        setUp = draft.setUp;
+        partitioned = draft.partitioned;
+        owned = draft.owned;
+        standIn = owners == null ? null : draft.standIn;
+        hash = owners == null ? System.identityHashCode(this) : owners.hash;
+        publicType = owned && owners == null ? new ComponentType<>(draft, this) : this;
     }
 
     /** Returns a type of {@code width} floats for each entity. */
@@ -94,7 +85,7 @@ public final class ComponentType<C extends Column> extends Resource {
 
     /** Returns a type with a column of your own. The factory returns a new, empty column for each chunk. */
     public static <C extends Column> ComponentType<C> of(String name, Supplier<C> factory) {
-        return new ComponentType<>(name, factory, List.of(), false, false, null);
+        return new ComponentType<>(new Draft<>(name, factory), null);
     }
 
     /**
@@ -104,13 +95,15 @@ public final class ComponentType<C extends Column> extends Resource {
      * @throws IllegalArgumentException if one of them is a type that only its owner may add
      */
     public ComponentType<C> requiring(ComponentType<?>... others) {
-        Set<ComponentType<?>> all = new LinkedHashSet<>(required);
-        for (ComponentType<?> other : others) {
-            other.checkWritable();
-            all.add(other);
-            all.addAll(other.required);
-        }
-        return new ComponentType<>(toString(), factory, List.copyOf(all), partitioned, owned, publicType.standIn);
+        return refined(draft -> draft.require(others));
+    }
+
+    /** As {@link #requiring}, and they are removed with this type, unless another of the entity's requires them. */
+    public ComponentType<C> bringing(ComponentType<?>... others) {
+        return refined(draft -> {
+            draft.require(others);
+            draft.brought.addAll(List.of(others));
+        });
     }
 
     /**
@@ -118,7 +111,7 @@ public final class ComponentType<C extends Column> extends Resource {
      * {@linkplain World#setPartition partition}.
      */
     public ComponentType<C> partitioned() {
-        return new ComponentType<>(toString(), factory, required, true, owned, publicType.standIn);
+        return refined(draft -> draft.partitioned = true);
     }
 
     /**
@@ -127,7 +120,7 @@ public final class ComponentType<C extends Column> extends Resource {
      * a column class of your own keeps its setters out of others' reach.
      */
     public ComponentType<C> owned() {
-        return new ComponentType<>(toString(), factory, required, partitioned, true, null);
+        return ownedAs(null);
     }
 
     /**
@@ -140,7 +133,34 @@ public final class ComponentType<C extends Column> extends Resource {
         if (standIn.publicType.standIn != null) {
             throw new IllegalArgumentException(standIn + " has a stand-in of its own, so it cannot be one.");
         }
-        return new ComponentType<>(toString(), factory, required, partitioned, true, standIn.publicType);
+        return ownedAs(standIn.publicType);
+    }
+
+    private ComponentType<C> ownedAs(@Nullable ComponentType<C> newStandIn) {
+        return refined(draft -> {
+            draft.owned = true;
+            draft.standIn = newStandIn;
+        });
+    }
+
+    /**
+     * For modules: returns a type that prepares each world before it first gives the type to an entity, so that the
+     * module's hooks miss none. The action may add hooks and ask for services, but must not change structure.
+     */
+    public ComponentType<C> withSetUp(Consumer<World> action) {
+        return refined(draft -> draft.setUp = setUp.andThen(action));
+    }
+
+    private ComponentType<C> refined(Consumer<Draft<C>> change) {
+        Draft<C> draft = new Draft<>(toString(), factory);
+        draft.required.addAll(required);
+        draft.brought.addAll(brought);
+        draft.setUp = setUp;
+        draft.partitioned = partitioned;
+        draft.owned = owned;
+        draft.standIn = publicType.standIn;
+        change.accept(draft);
+        return new ComponentType<>(draft, null);
     }
 
     /** For modules: returns the read-only form of an owned type. For any other, that is the type itself. */
@@ -182,8 +202,17 @@ public final class ComponentType<C extends Column> extends Resource {
     }
 
     boolean requires(ComponentType<?> other) {
-        for (int i = 0; i < required.size(); i++) {
-            if (required.get(i).publicType == other.publicType) {
+        return contains(required, other);
+    }
+
+    /** Returns whether another type is removed with this one, if nothing else requires it. */
+    boolean takesAlong(ComponentType<?> other) {
+        return contains(other.owned ? required : brought, other);
+    }
+
+    private static boolean contains(List<ComponentType<?>> types, ComponentType<?> other) {
+        for (int i = 0; i < types.size(); i++) {
+            if (types.get(i).publicType == other.publicType) {
                 return true;
             }
         }
@@ -205,6 +234,32 @@ public final class ComponentType<C extends Column> extends Resource {
                     "The width of " + name + " must be from 1 to " + WIDEST + ", but is " + width + ".");
         }
         return of(name, new PackedFactory<>(width, column));
+    }
+
+    private static final class Draft<C extends Column> {
+        final String name;
+        final Supplier<C> factory;
+        final Set<ComponentType<?>> required = new LinkedHashSet<>();
+        final Set<ComponentType<?>> brought = new LinkedHashSet<>();
+        Consumer<World> setUp = world -> {};
+        boolean partitioned;
+        boolean owned;
+
+        @Nullable
+        ComponentType<C> standIn;
+
+        Draft(String name, Supplier<C> factory) {
+            this.name = name;
+            this.factory = Objects.requireNonNull(factory, "factory");
+        }
+
+        void require(ComponentType<?>[] types) {
+            for (ComponentType<?> type : types) {
+                type.checkWritable();
+                required.add(type);
+                required.addAll(type.required);
+            }
+        }
     }
 
     private record PackedFactory<C>(int width, IntFunction<C> column) implements Supplier<C> {

@@ -9,11 +9,13 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Components {
     static final int MOST_TYPES = 32_768;
 
+    private final World world;
     private final AtomicLong clock;
     private final ConcurrentHashMap<ComponentType<?>, ComponentState> byType = new ConcurrentHashMap<>();
     private final List<ComponentState> byId = new ArrayList<>();
 
-    Components(AtomicLong clock) {
+    Components(World world, AtomicLong clock) {
+        this.world = world;
         this.clock = clock;
     }
 
@@ -39,6 +41,7 @@ final class Components {
     int idOf(ComponentType<?> type) {
         ComponentState state = stateOf(type);
         if (state.id < 0) {
+            type.setUp.accept(world);
             state.id = byId.size();
             byId.add(state);
         }

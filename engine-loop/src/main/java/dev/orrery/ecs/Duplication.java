@@ -1,12 +1,16 @@
 package dev.orrery.ecs;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 
 /** {@link World#copyFrom}. */
 final class Duplication {
     private Duplication() {}
 
-    static long[] copy(World source, long[] originals, World target) {
+    static long[] copy(World source, long[] originals, World target, Consumer<long[]> finish) {
         target.structure.begin("copyFrom");
         EntityMap copies = new EntityMap();
         Table[] tables = new Table[originals.length];
@@ -19,6 +23,10 @@ final class Duplication {
             tables[i] = counterpart(source, table, target);
         }
         target.storage.entities.checkRoomFor(originals.length);
+
+        List<Consumer<long[]>> endings = new ArrayList<>();
+        target.structure.copyHooks.forEach(hook -> endings.add(hook.apply(source, originals)));
+        endings.add(finish);
 
         long[] created = createAllOrNone(target.storage, tables);
         for (int i = 0; i < originals.length; i++) {
@@ -48,15 +56,23 @@ final class Duplication {
                 }
             }
         }
-        // Add hooks run even after a failure, because the remove hooks will, and the two may count on each other.
-        for (int i = 0; i < originals.length; i++) {
-            thrown = target.structure.runAddHooks(created[i], tables[i].archetype, null, thrown);
-        }
-        if (thrown != null) {
-            target.structure.discard(created, thrown);
+        Structure structure = target.structure;
+        int first = structure.creations.begin();
+        try {
+            Arrays.stream(created).forEach(structure.creations::add);
+            // Add hooks run even after a failure, because the remove hooks will, and the two may count on each other.
+            for (int i = 0; i < originals.length; i++) {
+                thrown = structure.runAddHooks(created[i], tables[i].archetype, null, thrown);
+            }
             Errors.rethrow(thrown);
+            endings.forEach(ending -> ending.accept(created));
+            return created;
+        } catch (RuntimeException | Error failure) {
+            structure.discard(created, first, failure);
+            throw failure;
+        } finally {
+            structure.creations.end();
         }
-        return created;
     }
 
     private static long[] createAllOrNone(Storage storage, Table[] tables) {

@@ -29,6 +29,9 @@ public final class Query {
     /** A query that is scheduled with more visitors than this in turn allocates a small object each time. */
     private static final int CACHED_JOBS = 4;
 
+    /** Coming to a chunk takes about as long as this many rows. */
+    private static final int ROWS_PER_CHUNK = 8;
+
     private static final JobOptions QUERY = JobOptions.named("query");
     private static final JobOptions ONE_BATCH = QUERY.withBatchSize(Integer.MAX_VALUE);
 
@@ -96,6 +99,24 @@ public final class Query {
      */
     public boolean mayHaveChanges() {
         return reader == null || reader.mayHaveChanges();
+    }
+
+    /**
+     * For modules: returns whether a run now would be more work than visiting so many rows. It counts no further than
+     * that, and is no run itself.
+     *
+     * @throws IllegalStateException as a run does
+     */
+    public boolean selectsMoreThan(int rowCount) {
+        if (world.entityCount() <= rowCount) {
+            return false;
+        }
+        int left = rowCount;
+        for (int i = 0, count = begin(); i < count && left >= 0; i++) {
+            Rows rows = reader != null ? reader.rows(i) : chunks.get(i).allRows;
+            left -= Math.max(ROWS_PER_CHUNK, rows == null ? 0 : rows.count());
+        }
+        return left < 0;
     }
 
     private synchronized Visit jobFor(ChunkVisitor visitor) {

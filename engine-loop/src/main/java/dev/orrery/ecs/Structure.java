@@ -1,12 +1,12 @@
 package dev.orrery.ecs;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +15,10 @@ final class Structure {
     /** Callbacks that still change structure after this many rounds are taken to feed each other. */
     private static final int MOST_ROUNDS = 100;
 
-    private static final int MOST_NAMED = 16;
-
     final List<LongConsumer> destroyHooks = new CopyOnWriteArrayList<>();
     final List<Runnable> callbacks = new CopyOnWriteArrayList<>();
+    final List<BiFunction<World, long[], Consumer<long[]>>> copyHooks = new CopyOnWriteArrayList<>();
+    final Creations creations = new Creations();
     /** The number of visits of queries under way, on all threads. */
     final AtomicInteger visits = new AtomicInteger();
 
@@ -58,7 +58,7 @@ final class Structure {
         }
     }
 
-    long create(ComponentType<?> type) {
+    long create(ComponentType<?> type, @Nullable LongConsumer finish) {
         begin("create");
         type.checkWritable();
         ComponentState state = components.stateOf(type);
@@ -69,7 +69,7 @@ final class Structure {
             table = storage.table();
             state.tableOfItsOwn = table;
         }
-        return createIn(table);
+        return createIn(table, finish);
     }
 
     long create(ComponentType<?>[] types) {
@@ -79,17 +79,27 @@ final class Structure {
             type.checkWritable();
             include(type);
         }
-        return createIn(storage.table());
+        return createIn(storage.table(), null);
     }
 
-    private long createIn(Table table) {
+    private long createIn(Table table, @Nullable LongConsumer finish) {
         long entity = storage.create(table);
-        Throwable thrown = runAddHooks(entity, table.archetype, null, null);
-        if (thrown != null) {
-            discard(new long[] {entity}, thrown);
-            Errors.rethrow(thrown);
+        int first = creations.begin();
+        try {
+            creations.add(entity);
+            Throwable thrown = runAddHooks(entity, table.archetype, null, null);
+            if (thrown != null) {
+                Errors.rethrow(thrown);
+            } else if (finish != null) {
+                finish.accept(entity);
+            }
+            return entity;
+        } catch (RuntimeException | Error failure) {
+            discard(new long[] {entity}, first, failure);
+            throw failure;
+        } finally {
+            creations.end();
         }
-        return entity;
     }
 
     /** Adds a type, and those that it requires, to the probe. */
@@ -173,7 +183,8 @@ final class Structure {
         // Once a hook has released what the component held, the move must not fail.
         storage.chunkWithRoom(after);
         removing = true;
-        Throwable thrown = runRemoveHooks(entity, after.archetype, null);
+        Throwable thrown = runRemoveHooks(entity, after.archetype, false, null);
+        thrown = runRemoveHooks(entity, after.archetype, true, thrown);
         removing = false;
         storage.move(entity, after);
         Errors.rethrow(destroyDoomed(thrown));
@@ -181,7 +192,7 @@ final class Structure {
     }
 
     private static boolean goesWith(ComponentState[] present, ComponentType<?> other, ComponentType<?> removed) {
-        return other.owned && removed.requires(other) && firstRequiring(present, other, removed) == null;
+        return removed.takesAlong(other) && firstRequiring(present, other, removed) == null;
     }
 
     /** Returns a component that needs the type, and that does not leave together with the removed one. */
@@ -196,11 +207,12 @@ final class Structure {
         return null;
     }
 
-    private @Nullable Throwable runRemoveHooks(long entity, @Nullable Archetype after, @Nullable Throwable earlier) {
+    private @Nullable Throwable runRemoveHooks(
+            long entity, @Nullable Archetype after, boolean last, @Nullable Throwable earlier) {
         Throwable thrown = earlier;
         for (ComponentState component : storage.chunkOf(entity).archetype.components) {
             if (after == null || after.indexOf(component.type) < 0) {
-                thrown = Errors.runHooks(component.removeHooks, entity, thrown);
+                thrown = Errors.runHooks(last ? component.lastRemoveHooks : component.removeHooks, entity, thrown);
             }
         }
         return thrown;
@@ -215,30 +227,31 @@ final class Structure {
         }
     }
 
+    void destroyWith(long owner, long dependent) {
+        if (!creations.spares(owner, dependent)) {
+            destroy(dependent);
+        }
+    }
+
     /**
      * Destroys what a failing call has made, since its caller gets no ids. Adds to the failure what hooks throw, and
-     * the other entities that they destroy.
+     * the older entities that they destroy.
      */
-    void discard(long[] entities, Throwable failure) {
+    void discard(long[] entities, int firstCreation, Throwable failure) {
         changed = true;
         for (long entity : entities) {
             if (storage.entities.isAlive(entity)) {
                 doom(entity);
             }
         }
-        int listed = doomedCount;
         int before = storage.entities.count();
-        destroyDoomed(failure);
-        // These hooks cannot create, so the count fell by the length of the list, whose entries are still there.
-        int others = before - storage.entities.count() - listed;
-        if (others > 0) {
-            // Not through Errors.add, whose limit must not hide a loss.
-            failure.addSuppressed(new IllegalStateException("Destroying what the failed call had made also destroyed "
-                    + Arrays.stream(doomed, listed, listed + Math.min(others, MOST_NAMED))
-                            .mapToObj(Entity::toString)
-                            .collect(joining(", "))
-                    + (others > MOST_NAMED ? " and " + (others - MOST_NAMED) + " more" : "")
-                    + ". Attach what must survive after the call returns, not in a hook."));
+        creations.beginUndoing(firstCreation);
+        try {
+            destroyDoomed(failure);
+            // These hooks cannot create, so the count fell by the length of the list, whose entries are still there.
+            creations.reportOlder(Arrays.copyOf(doomed, before - storage.entities.count()), failure);
+        } finally {
+            creations.endUndoing();
         }
     }
 
@@ -259,10 +272,14 @@ final class Structure {
             storage.entities.doom(doomed[i]);
         }
         removing = true;
-        for (int announced = 0, stripped = 0; stripped < doomedCount; ) {
-            thrown = announced < doomedCount
-                    ? Errors.runHooks(destroyHooks, doomed[announced++], thrown)
-                    : runRemoveHooks(doomed[stripped++], null, thrown);
+        for (int announced = 0, stripped = 0, released = 0; released < doomedCount; ) {
+            if (announced < doomedCount) {
+                thrown = Errors.runHooks(destroyHooks, doomed[announced++], thrown);
+            } else if (stripped < doomedCount) {
+                thrown = runRemoveHooks(doomed[stripped++], null, false, thrown);
+            } else {
+                thrown = runRemoveHooks(doomed[released++], null, true, thrown);
+            }
         }
         removing = false;
         while (doomedCount > 0) {

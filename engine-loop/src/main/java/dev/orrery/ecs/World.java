@@ -5,6 +5,8 @@ import dev.orrery.ecs.internal.SharedBuffers;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain ComponentType#isWritable() writable} throws {@link IllegalArgumentException}, a field that the component
  * lacks {@link IndexOutOfBoundsException}, and passing the limit on entities or on component types
  * {@link IllegalStateException}; the world is then unchanged. If a hook throws, the change is still carried out in
- * full, and the first exception is thrown afterwards. But {@code create} and {@link #copyFrom}, whose caller then
+ * full, and the first exception is thrown afterwards. But {@code create} and {@code copyFrom}, whose caller then
  * gets no id, first destroy what they have made.
  */
 public final class World {
     static final ComponentType<?>[] NO_TYPES = {};
 
-    final AccessGuard guard = new AccessGuard();
+    final AccessGuard guard = new AccessGuard(resource -> resource instanceof ComponentType<?> type && type.owned);
     final AtomicLong clock;
     final Components components;
     final Storage storage;
@@ -47,7 +49,7 @@ public final class World {
 
     World(long firstVersion, int entityLimit) {
         clock = new AtomicLong(firstVersion);
-        components = new Components(clock);
+        components = new Components(this, clock);
         storage = new Storage(guard, components, entityLimit);
         structure = new Structure(guard, components, storage);
         playback = new Playback(this);
@@ -62,7 +64,15 @@ public final class World {
 
     /** As {@link #create(ComponentType...)}, with one component. */
     public long create(ComponentType<?> type) {
-        return structure.create(type);
+        return structure.create(type, null);
+    }
+
+    /**
+     * For modules: as {@link #create(ComponentType)}, with a last step after the add hooks, which gets the entity. If that
+     * throws, the call fails as it does for a hook.
+     */
+    public long create(ComponentType<?> type, LongConsumer finish) {
+        return structure.create(type, Objects.requireNonNull(finish, "finish"));
     }
 
     /** Returns the most entities that can be alive in one world. A later version may allow more. Any thread may ask. */
@@ -80,26 +90,43 @@ public final class World {
 
     /**
      * Creates a copy of each listed entity of a world, which may be this one, and returns the copies in the same order.
-     * References among the listed entities point to the copies. Other references are kept within one world, and become
+     * References and links among the listed entities point to the copies. Other references are kept within one world, and become
      * {@link Entity#NONE} across worlds. {@linkplain ComponentType#owned() Owned} components are not copied: the
      * required ones start at their defaults, and the rest are left to their owners' hooks. The caller needs read access
      * in the source.
      *
      * <p>If an add hook or {@link Column#afterDuplicate} throws, the remaining ones still run. Then the copies are
      * destroyed, with their destroy and remove hooks, and the first exception is thrown, with later ones suppressed.
-     * What the hooks did is not undone. As with any {@link #destroy}, other entities may go with a copy, such as one
-     * that a hook has made its child; a suppressed {@link IllegalStateException} then reports them. A hook that
-     * destroys a copy is no failure, and the dead id is returned.
+     * What the hooks did is not undone, but an older entity that one has linked under a copy survives it. If a hook
+     * destroys one outright, a suppressed {@link IllegalStateException} reports that. A hook that destroys a copy is no
+     * failure, and the dead id is returned.
      *
      * @throws IllegalArgumentException if an entity is listed twice
      */
     public long[] copyFrom(World source, long[] entities) {
-        return Duplication.copy(Objects.requireNonNull(source, "source"), entities, this);
+        return copyFrom(source, entities, copies -> {});
+    }
+
+    /**
+     * For modules: as {@link #copyFrom(World, long[])}, with a last step after all hooks, which gets the copies. If that
+     * throws, the call fails as it does for a hook.
+     */
+    public long[] copyFrom(World source, long[] entities, Consumer<long[]> finish) {
+        return Duplication.copy(
+                Objects.requireNonNull(source, "source"), entities, this, Objects.requireNonNull(finish, "finish"));
     }
 
     /** Destroys an entity, and all that its hooks destroy in turn. */
     public void destroy(long entity) {
         structure.destroy(entity);
+    }
+
+    /**
+     * For modules: from a hook of an entity that is being destroyed, destroys one that belongs to it, as a child does to
+     * its parent. But where a failed {@code create} or {@code copyFrom} is being undone, an older entity stays.
+     */
+    public void destroyWith(long owner, long dependent) {
+        structure.destroyWith(owner, dependent);
     }
 
     /** Adds a component at its default value. Returns false, and keeps the value, if the entity already has it. */
@@ -296,6 +323,22 @@ public final class World {
      */
     public void onRemove(ComponentType<?> type, LongConsumer hook) {
         components.stateOf(type).removeHooks.add(Objects.requireNonNull(hook, "hook"));
+    }
+
+    /**
+     * For modules: as {@link #onRemove}, but after the remove hooks of all the entities that go together. So those still
+     * see what this one takes apart.
+     */
+    public void afterRemoveHooks(ComponentType<?> type, LongConsumer hook) {
+        components.stateOf(type).lastRemoveHooks.add(Objects.requireNonNull(hook, "hook"));
+    }
+
+    /**
+     * For modules that keep links outside columns: calls a hook as each {@code copyFrom} into this world begins. It reads
+     * the source and the originals, and returns what to do with the copies after their add hooks. Some may be dead by then.
+     */
+    public void onCopy(BiFunction<World, long[], Consumer<long[]>> hook) {
+        structure.copyHooks.add(Objects.requireNonNull(hook, "hook"));
     }
 
     /**

@@ -58,7 +58,11 @@ public final class EngineLoop implements AutoCloseable {
         });
         scope = scheduler.newScope();
         time = new LoopTime(builder.stepNumerator, builder.stepDenominator, builder.maxSteps);
-        builder.systems.forEach(system -> runners.add(new SystemRunner(system, world, guard, scope, time)));
+        List<EngineSystem> systems = new ArrayList<>(builder.systems);
+        for (int i = 0; i < systems.size(); i++) {
+            runners.add(new SystemRunner(systems.get(i), world, guard, scope, time));
+            systems.addAll(systems.get(i).missingFrom(Collections.unmodifiableList(systems)));
+        }
         schedule = new Schedule(
                 runners,
                 builder.edges.stream()

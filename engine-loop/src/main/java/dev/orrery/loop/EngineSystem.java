@@ -1,6 +1,8 @@
 package dev.orrery.loop;
 
 import dev.orrery.jobs.JobHandle;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -19,7 +21,7 @@ public interface EngineSystem {
      */
     static EngineSystem of(
             String name, Phase phase, SystemAccess access, BiFunction<SystemContext, JobHandle, JobHandle> update) {
-        return new FunctionSystem(name, phase, access, update);
+        return new DeclaredSystem(name, phase, access, Objects.requireNonNull(update, "update"), null);
     }
 
     /**
@@ -30,7 +32,7 @@ public interface EngineSystem {
      */
     static EngineSystem fromFactory(
             String name, Phase phase, SystemAccess access, Function<SystemContext, UnaryOperator<JobHandle>> factory) {
-        return new FactorySystem(name, phase, access, factory);
+        return new DeclaredSystem(name, phase, access, null, Objects.requireNonNull(factory, "factory"));
     }
 
     /** Returns the name for messages, timings and schedules. The default is the class's. */
@@ -45,6 +47,25 @@ public interface EngineSystem {
     /** For modules: returns the part of the phase to run in. The default is {@link Slot#MIDDLE}. */
     default Slot slot() {
         return Slot.MIDDLE;
+    }
+
+    /**
+     * For modules: returns true for a system of {@link Slot#FIRST} that runs before all else in its phase, or one of
+     * {@link Slot#LAST} that runs after all else, commands included. Only such systems can be ordered around it in its slot.
+     * The default is false.
+     */
+    default boolean enclosesPhase() {
+        return false;
+    }
+
+    /**
+     * For modules: returns the systems that a loop must also have for this one to be right, which it then adds. The default
+     * is none.
+     *
+     * @param present the loop's systems so far, this one included
+     */
+    default List<EngineSystem> missingFrom(List<EngineSystem> present) {
+        return List.of();
     }
 
     /** Returns all that {@link #update} and its jobs read and write. */

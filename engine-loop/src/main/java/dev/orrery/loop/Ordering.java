@@ -105,7 +105,7 @@ final class Ordering {
     }
 
     private boolean feeds(int writer, int reader) {
-        return systems.get(writer).access.writesWhatIsReadBy(systems.get(reader).access);
+        return writer != reader && systems.get(writer).access.writesWhatIsReadBy(systems.get(reader).access);
     }
 
     private boolean conflict(int a, int b) {

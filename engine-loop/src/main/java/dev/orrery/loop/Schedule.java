@@ -3,6 +3,8 @@ package dev.orrery.loop;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The order in which a loop runs its systems. It and all that it returns are immutable; any thread may read them. */
@@ -22,21 +24,16 @@ public final class Schedule {
                         + "), which is earlier in the tick.");
             }
         }
-        for (Phase phase : Phase.values()) {
-            for (Slot slot : Slot.values()) {
-                List<SystemRunner> members = runners.stream()
-                        .filter(runner -> runner.phase == phase && runner.slot == slot)
-                        .toList();
-                if (!members.isEmpty()) {
-                    Ordering ordering = new Ordering(members);
-                    edges.stream()
-                            .filter(members::containsAll)
-                            .forEach(edge -> ordering.addExplicit(edge.get(0), edge.get(1)));
-                    ordering.addImplied();
-                    slots.add(new SlotRunner(phase, slot, ordering));
-                }
-            }
-        }
+        Map<SystemRunner, List<SystemRunner>> parts = new TreeMap<>(
+                Comparator.comparing((SystemRunner runner) -> runner.phase).thenComparing(runner -> runner.part));
+        runners.forEach(runner ->
+                parts.computeIfAbsent(runner, first -> new ArrayList<>()).add(runner));
+        parts.forEach((first, members) -> {
+            Ordering ordering = new Ordering(members);
+            edges.stream().filter(members::containsAll).forEach(edge -> ordering.addExplicit(edge.get(0), edge.get(1)));
+            ordering.addImplied();
+            slots.add(new SlotRunner(first.phase, first.slot, ordering));
+        });
     }
 
     List<SlotRunner> slots(Predicate<Phase> wanted) {
@@ -68,7 +65,7 @@ public final class Schedule {
         for (int i = 0; i < parts.size(); i++) {
             SlotRunner part = parts.get(i);
             if (parts.size() > 1) {
-                text.append("  subgraph ").append(part.slot).append('\n');
+                text.append("  subgraph ").append(title(parts, i)).append('\n');
             }
             for (SystemRunner system : part.systems) {
                 text.append("  s")
@@ -86,13 +83,19 @@ public final class Schedule {
             }
             if (i > 0) {
                 text.append("  ")
-                        .append(parts.get(i - 1).slot)
+                        .append(title(parts, i - 1))
                         .append(" --> ")
-                        .append(part.slot)
+                        .append(title(parts, i))
                         .append('\n');
             }
         }
         return text.toString();
+    }
+
+    /** A part that encloses the phase has the same slot as its neighbour, if that has any systems. */
+    private static String title(List<SlotRunner> parts, int index) {
+        Slot slot = parts.get(index).slot;
+        return index > 0 && parts.get(index - 1).slot == slot ? slot + "_2" : slot.name();
     }
 
     /** Writes all but letters, digits and spaces as Mermaid's numeric entities, so that a name stays text. */

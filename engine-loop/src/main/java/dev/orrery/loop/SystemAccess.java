@@ -18,7 +18,7 @@ public final class SystemAccess {
     /** Runs alone, may touch everything, and may change structure directly in {@code update}. */
     public static final SystemAccess EXCLUSIVE = new SystemAccess(Set.of(), Set.of(), true);
 
-    /** Without those that are written. */
+    /** Without those that are written, unless that is after the other writers. */
     final Set<Resource> reads;
 
     final Set<Resource> writes;
@@ -33,6 +33,12 @@ public final class SystemAccess {
     /** Starts a declaration. */
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** For modules: returns whether this declaration lets a system read a resource. */
+    public boolean allowsReading(Resource resource) {
+        Resource identity = Builder.identity(resource);
+        return exclusive || reads.contains(identity) || writes.contains(identity);
     }
 
     boolean writesWhatIsReadBy(SystemAccess other) {
@@ -57,6 +63,7 @@ public final class SystemAccess {
     public static final class Builder {
         private final Set<Resource> reads = new LinkedHashSet<>();
         private final Set<Resource> writes = new LinkedHashSet<>();
+        private final Set<Resource> lateWrites = new LinkedHashSet<>();
         private boolean exclusive;
 
         private Builder() {}
@@ -88,10 +95,17 @@ public final class SystemAccess {
             return read(resources);
         }
 
+        /** For modules: declares writing, for a system that must run after the other writers, as a reader does. */
+        public Builder writeLast(Resource resource) {
+            lateWrites.add(identity(resource));
+            return write(resource);
+        }
+
         /** Declares all that another declaration does, for a system that runs another's code. */
         public Builder include(SystemAccess other) {
             reads.addAll(other.reads);
             writes.addAll(other.writes);
+            other.writes.stream().filter(other.reads::contains).forEach(lateWrites::add);
             exclusive |= other.exclusive;
             return this;
         }
@@ -100,6 +114,7 @@ public final class SystemAccess {
         public SystemAccess build() {
             Set<Resource> onlyRead = new LinkedHashSet<>(reads);
             onlyRead.removeAll(writes);
+            onlyRead.addAll(lateWrites);
             return new SystemAccess(onlyRead, new LinkedHashSet<>(writes), exclusive);
         }
 

@@ -16,7 +16,7 @@ import java.util.function.UnaryOperator;
  */
 public final class SystemContext {
     /** What factories made for this context. There are several if the system wraps several others. */
-    final IdentityHashMap<FactorySystem, UnaryOperator<JobHandle>> updates = new IdentityHashMap<>(1);
+    final IdentityHashMap<EngineSystem, UnaryOperator<JobHandle>> updates = new IdentityHashMap<>(1);
 
     private final World world;
     private final Jobs jobs;
@@ -27,7 +27,7 @@ public final class SystemContext {
         this.world = world;
         this.jobs = jobs;
         this.time = time;
-        commands = world.service(SharedBuffers.class, unused -> {
+        commands = (CommandBuffer) world.service(SharedBuffers.class, unused -> {
                     throw new AssertionError("Every world has this service.");
                 })
                 .newBuffer(jobs);

@@ -3,18 +3,15 @@ package dev.orrery.motion;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
 import dev.orrery.loop.EngineSystem;
-import dev.orrery.loop.LoopTime;
-import dev.orrery.loop.SystemContext;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.RenderTransform;
-import java.util.HashMap;
-import java.util.Map;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Raw;
+import dev.orrery.transform.internal.pass.DerivedPoses;
+import java.util.List;
 
 /** What the stages of one world share, and the hooks that keep its bodies consistent with its structure. */
 final class Bodies {
-    private static final long NO_LOOP = -1;
-
     /**
      * The bodies that were written or teleported. All stages share this one reader, so each write is taken in once, by
      * the stage that comes next, and that tells whether it was made inside a step.
@@ -26,17 +23,16 @@ final class Bodies {
     final Fading fading;
     final Blending blending;
 
-    /** Grows at each end of a fixed step. Only the rows that were recorded under this number blend. */
+    /** Grows with each fixed step. Only the rows that were recorded under this number blend. */
     long step = 1;
-    /** Whether a render pose may be out of date even at the same alpha. Its writers declare {@link Redraw}. */
+    /** Set from the snapshot before a step to the one after it. */
+    boolean inStep;
+
+    /** Whether a render pose may be out of date even at the same alpha. Its writers declare {@link StalePoses}. */
     boolean stale;
 
     private final World world;
-    /** For each name of a system, the clock of the last loop that was built with one. */
-    private final Map<String, LoopTime> attached = new HashMap<>();
-
-    private final float[] pose = new float[Poses.FLOATS];
-    private long loopStep = NO_LOOP;
+    private final TransformGraph graph;
 
     private Bodies(World world) {
         this.world = world;
@@ -46,28 +42,38 @@ final class Bodies {
         fading = new Fading(world, this);
         blending = new Blending(world, this);
         Hierarchy.of(world).onReparent(this::reparented);
-        world.onAdd(Interpolated.TYPE, this::startAtLocalPose);
+        graph = TransformGraph.in(world);
+        world.onAdd(Interpolated.TYPE, this::followLocalPose);
+        world.onRemove(Interpolated.TYPE, this::followLocalPose);
         world.onRemove(Smoothed.TYPE, this::losesError);
+    }
+
+    static Bodies in(World world) {
+        return world.service(Bodies.class, Bodies::new);
     }
 
     /** Returns a world's bodies, with its structure brought up to date. */
     static Bodies of(World world) {
-        Bodies bodies = world.service(Bodies.class, Bodies::new);
+        Bodies bodies = in(world);
         world.flush();
         return bodies;
     }
 
     /**
-     * Refuses a loop's second system of a kind. A second snapshot would end every blend, a second smoothing would fade
-     * errors twice as fast, and a second interpolation would overrule the first's settings.
+     * Refuses a loop's second system of a kind. A second smoothing would fade errors twice as fast, and a second
+     * interpolation would overrule the first's settings.
      */
-    static void attach(EngineSystem system, SystemContext context) {
-        if (of(context.world()).attached.put(system.name(), context.time()) == context.time()) {
+    static void checkAlone(EngineSystem system, List<EngineSystem> present) {
+        if (present.stream().anyMatch(other -> other != system && isSameKind(system, other))) {
             throw new IllegalArgumentException(
                     "System '" + system.name() + "' is in this loop twice. Motion.install adds"
                             + " one, and so does RenderChain.install: call one of the two, once, and use"
                             + " the systems that it returns.");
         }
+    }
+
+    static boolean isSameKind(EngineSystem a, EngineSystem b) {
+        return a.getClass() == b.getClass() && a.slot() == b.slot();
     }
 
     /** Returns, in constant time, false if no body can have been written. */
@@ -82,30 +88,23 @@ final class Bodies {
         }
     }
 
-    /** Brings every body to rest at its latest pose. */
-    void endBlends() {
-        step++;
-        markStale();
-    }
-
-    /** Notes that a loop's step has come as far as its last snapshot. */
-    void loopEnded(long stepCount) {
-        loopStep = stepCount;
-    }
-
-    /** Ends the blends if the loop has counted a step that failed, which may have been before either snapshot. */
-    void catchUpWithLoop(long stepCount) {
-        if (loopStep != NO_LOOP && loopStep != stepCount) {
-            loopStep = stepCount;
-            endBlends();
+    /**
+     * Notes the start or the end of a fixed step. A start brings every body to rest, so a step that fails leaves them there.
+     * Without a loop a step may have no start, and then its end does that.
+     */
+    void noteSnapshot(boolean endsStep) {
+        if (!endsStep || !inStep) {
+            step++;
+            markStale();
         }
+        inStep = !endsStep;
     }
 
-    /** A plain render pass may draw a new body before interpolation has seen it. */
-    private void startAtLocalPose(long entity) {
-        int row = world.rowOf(entity);
-        world.read(entity, LocalTransform.TYPE).get(row, 1, pose, 0);
-        world.write(entity, RenderTransform.POSE).set(row, 1, pose, 0);
+    /** A body's render pose is interpolation's. Whatever it was before, or is left as, gives way to the local pose. */
+    private void followLocalPose(long entity) {
+        graph.startAtLocalPose(entity, Raw.ALL_PARTS);
+        graph.touch(entity);
+        world.write(entity, DerivedPoses.TYPE).remove(world.rowOf(entity));
     }
 
     private void reparented(long entity) {
@@ -115,7 +114,7 @@ final class Bodies {
     }
 
     private void losesError(long entity) {
-        world.write(entity, Redraw.TYPE).mark(world.rowOf(entity));
+        world.write(entity, StalePoses.TYPE).mark(world.rowOf(entity));
         markStale();
     }
 }

@@ -5,8 +5,8 @@ import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobHandle;
-import dev.orrery.jobs.Jobs;
+import dev.orrery.jobs.JobOptions;
+import dev.orrery.loop.Stage;
 
 /** Shrinks the errors that corrections left. */
 final class Fading extends Stage {
@@ -18,7 +18,7 @@ final class Fading extends Stage {
     private final ChunkVisitor visitor = this::fade;
 
     Fading(World world, Bodies bodies) {
-        super(world, "prediction smoothing", Blending.CATEGORY);
+        super(JobOptions.named("prediction smoothing").withCategory(Blending.CATEGORY));
         this.bodies = bodies;
         errors = world.query().changed(Smoothed.TYPE).build();
     }
@@ -29,18 +29,14 @@ final class Fading extends Stage {
     }
 
     @Override
-    boolean begin() {
+    protected boolean begin() {
         return !isMoot() && errors.mayHaveChanges();
     }
 
     @Override
-    void sweep() {
-        errors.forEach(visitor);
-    }
-
-    @Override
-    JobHandle sweep(Jobs jobs) {
-        return errors.schedule(jobs, options, visitor, JobHandle.DONE);
+    protected boolean step(int index) {
+        visit(options, errors, visitor);
+        return false;
     }
 
     private void fade(Chunk chunk, Rows rows) {
@@ -54,7 +50,7 @@ final class Fading extends Stage {
             }
             smoothed.fade(row, share);
         }
-        chunk.write(Redraw.TYPE).mark(rows);
+        chunk.write(StalePoses.TYPE).mark(rows);
         bodies.markStale();
     }
 }

@@ -2,7 +2,6 @@ package dev.orrery.motion;
 
 import static dev.orrery.motion.Poses.FLOATS;
 import static dev.orrery.motion.Poses.ROTATION;
-import static dev.orrery.motion.Poses.SCALE;
 
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.Command;
@@ -11,7 +10,7 @@ import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.internal.BodyTags;
+import dev.orrery.transform.internal.kernel.Raw;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 
@@ -23,19 +22,20 @@ import java.util.function.LongUnaryOperator;
  * blending. A body that is created, copied or reparented is drawn at its pose at once. If that happens outside the
  * step, the next step blends from there, unless the body is {@linkplain #teleport(int) teleported} too.
  *
- * <p>Until {@link PhysicsInterpolationSystem} first runs in its world, a body is drawn at its local pose like any entity.
- * So a world that never interpolates, such as a server's, can hold bodies. From then on, run it in every frame.
+ * <p>In a frame without interpolation, a body that has moved is drawn at its world matrix like any entity. So a world that
+ * never interpolates, such as a server's, can hold bodies.
  *
  * <p>Threads may teleport different bodies at once. During a phase, that needs write access to {@link #TYPE}.
  */
 public final class Interpolated extends Column {
     /**
-     * The component. It brings {@link LocalTransform} and {@link RenderTransform#POSE} with it. Once it is removed, the
-     * next {@link World#flush()} removes the render pose too, or resets it to the local pose if another component
-     * requires it. In a world that has yet to use a transform service or pass, that waits for a later flush.
+     * The component. It brings {@link LocalTransform} with it, and {@link RenderTransform#POSE}, which goes when this does.
+     * If another component requires the render pose, it stays, and starts again as the local pose.
      */
     public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new)
-            .requiring(LocalTransform.TYPE, RenderTransform.POSE, Redraw.TYPE, BodyTags.BODY, BodyTags.HAS_BODY_POSE);
+            .requiring(LocalTransform.TYPE, StalePoses.TYPE)
+            .bringing(RenderTransform.POSE)
+            .withSetUp(Bodies::in);
 
     /** Steps count from one, so no step has this number. */
     private static final long AT_REST = 0;
@@ -94,12 +94,11 @@ public final class Interpolated extends Column {
     }
 
     /** Returns whether a row was teleported and may not have its new pose yet. Ask before recording the row. */
-    boolean awaitsPose(LocalTransform local, int row, float[] scratch) {
+    boolean awaitsPose(LocalTransform local, int row) {
         if ((jumps[row] & TELEPORTED) == 0) {
             return false;
         }
-        local.get(row, 1, scratch, 0);
-        return (jumps[row] & NEW) != 0 || Poses.same(scratch, 0, current, row * FLOATS, FLOATS);
+        return (jumps[row] & NEW) != 0 || Poses.same(Raw.floats(local), row * FLOATS, current, row * FLOATS, FLOATS);
     }
 
     /** Takes in the pose that a step left in one row. */
@@ -119,19 +118,12 @@ public final class Interpolated extends Column {
     }
 
     /** Takes in a pose that was written outside the step: each part that differs stops blending. */
-    void recordEdit(LocalTransform local, int row, float[] scratch) {
-        local.get(row, 1, scratch, 0);
-        overrule(scratch, 0, ROTATION, row);
-        overrule(scratch, ROTATION, SCALE, row);
-        overrule(scratch, SCALE, FLOATS, row);
-    }
-
-    private void overrule(float[] pose, int from, int to, int row) {
-        int at = row * FLOATS + from;
-        if (!Poses.same(pose, from, current, at, to - from)) {
-            System.arraycopy(pose, from, previous, at, to - from);
-            System.arraycopy(pose, from, current, at, to - from);
-        }
+    void recordEdit(LocalTransform local, int row) {
+        int at = row * FLOATS;
+        float[] poses = Raw.floats(local);
+        int parts = Raw.differingParts(poses, at, current, at);
+        Raw.copyParts(parts, poses, at, previous, at);
+        Raw.copyParts(parts, poses, at, current, at);
     }
 
     /** Ends the blend of a recorded row if it jumped, and returns whether it did. */

@@ -11,12 +11,14 @@ import dev.orrery.transform.RenderTransform;
 import dev.orrery.transform.RenderTransformSystem;
 import dev.orrery.transform.TransformKernel;
 import dev.orrery.transform.TransformSystem;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Writes {@link RenderTransform}: blends the local poses of {@linkplain Interpolated bodies} between the last two fixed
- * steps, applies their {@link Smoothed} errors, and composes the matrices of all that depends on them. It runs after a
- * {@link TransformSystem}, and needs both {@link PoseSnapshotSystem}s around the step. {@link Motion#install}
- * adds them all. Building a loop with two of these throws {@link IllegalArgumentException}.
+ * steps, applies their {@link Smoothed} errors, and composes the matrices of all that depends on them. It needs a
+ * {@link TransformSystem}, a {@link PredictionSmoothingSystem} and both {@link PoseSnapshotSystem}s, and a loop that lacks
+ * any of them gets it. Building a loop with two of these throws {@link IllegalArgumentException}.
  *
  * <p>Its cost follows the bodies that move; with none, or at the same alpha as before, it takes constant time. Its trace
  * category is {@code interpolation}. What is out of date is the world's state, so one system can serve many worlds.
@@ -41,7 +43,8 @@ public final class PhysicsInterpolationSystem implements EngineSystem {
         access = SystemAccess.builder()
                 .include(pass.access())
                 .include(Recording.ACCESS)
-                .write(RenderTransform.POSE)
+                .writeLast(RenderTransform.POSE)
+                .writeLast(StalePoses.TYPE)
                 .build();
     }
 
@@ -84,7 +87,7 @@ public final class PhysicsInterpolationSystem implements EngineSystem {
      * @throws IllegalArgumentException if alpha is not from 0 to 1
      */
     public JobHandle schedule(World world, float alpha, Jobs jobs, JobHandle dependency) {
-        return stage(Bodies.of(world), alpha).schedule(jobs, dependency);
+        return pass.schedule(world, jobs, stage(Bodies.of(world), alpha).schedule(jobs, dependency));
     }
 
     @Override
@@ -98,17 +101,37 @@ public final class PhysicsInterpolationSystem implements EngineSystem {
     }
 
     @Override
+    public List<EngineSystem> missingFrom(List<EngineSystem> present) {
+        Bodies.checkAlone(this, present);
+        List<EngineSystem> missing = new ArrayList<>(List.of(
+                PoseSnapshotSystem.beforeStep(), PoseSnapshotSystem.afterStep(), new PredictionSmoothingSystem()));
+        missing.removeIf(needed -> present.stream().anyMatch(system -> standsFor(system, needed)));
+        if (present.stream().noneMatch(TransformSystem.class::isInstance)) {
+            missing.add(new TransformSystem(Phase.PRE_RENDER, pass.kernel()));
+        }
+        return missing;
+    }
+
+    /** A program's own system may run the smoothing, and a second would fade errors twice as fast. */
+    private static boolean standsFor(EngineSystem system, EngineSystem needed) {
+        if (system instanceof PoseSnapshotSystem || system instanceof PredictionSmoothingSystem) {
+            return Bodies.isSameKind(system, needed);
+        }
+        return needed instanceof PredictionSmoothingSystem
+                && !(system instanceof PhysicsInterpolationSystem)
+                && system.access().allowsReading(StalePoses.TYPE);
+    }
+
+    @Override
     public void attach(SystemContext context) {
-        Bodies.attach(this, context);
+        Bodies.of(context.world());
+        pass.attach(context);
     }
 
     @Override
     public JobHandle update(SystemContext context, JobHandle dependency) {
-        Bodies bodies = Bodies.of(context.world());
-        bodies.catchUpWithLoop(context.time().stepCount());
-        JobHandle scheduled = stage(bodies, context.time().alpha()).update(context.jobs(), dependency);
-        // A stage that scheduled jobs has chained the pass to them.
-        return scheduled == dependency ? pass.update(context, dependency) : scheduled;
+        Blending blending = stage(Bodies.of(context.world()), context.time().alpha());
+        return pass.update(context, blending.update(context.jobs(), dependency));
     }
 
     private Blending stage(Bodies bodies, float alpha) {
@@ -116,6 +139,7 @@ public final class PhysicsInterpolationSystem implements EngineSystem {
             throw new IllegalArgumentException(
                     "Alpha is the share of a fixed step that has passed, from 0 to 1, but is " + alpha + ".");
         }
-        return bodies.blending.at(enabled ? alpha : 1, pass);
+        bodies.blending.alpha = enabled ? alpha : 1;
+        return bodies.blending;
     }
 }

@@ -6,12 +6,14 @@ import dev.orrery.jobs.Jobs;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.Slot;
+import dev.orrery.loop.Stage;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
+import java.util.List;
 
 /**
  * Records the poses of {@linkplain Interpolated bodies} at one end of each fixed step. Interpolation needs both ends:
- * what is written between them is blended, and all else is drawn at once. So write poses from {@link Slot#MIDDLE}.
+ * what is written between them is blended, and all else is drawn at once. In a loop they enclose the whole step.
  * Building a loop with two for one end throws {@link IllegalArgumentException}.
  *
  * <p>It visits only the bodies that were written. Its trace category is {@code snapshot}. What it records is the world's
@@ -26,12 +28,12 @@ public final class PoseSnapshotSystem implements EngineSystem {
         this.endsStep = endsStep;
     }
 
-    /** Creates a system for the start of a step, in {@link Slot#FIRST}. */
+    /** Creates a system for the start of a step, before its other systems. */
     public static PoseSnapshotSystem beforeStep() {
         return new PoseSnapshotSystem(false);
     }
 
-    /** Creates a system for the end of a step, in {@link Slot#LAST}. */
+    /** Creates a system for the end of a step, after its other systems and their commands. */
     public static PoseSnapshotSystem afterStep() {
         return new PoseSnapshotSystem(true);
     }
@@ -65,22 +67,26 @@ public final class PoseSnapshotSystem implements EngineSystem {
     }
 
     @Override
+    public boolean enclosesPhase() {
+        return true;
+    }
+
+    @Override
     public SystemAccess access() {
         return Recording.ACCESS;
     }
 
     @Override
-    public void attach(SystemContext context) {
-        Bodies.attach(this, context);
+    public List<EngineSystem> missingFrom(List<EngineSystem> present) {
+        Bodies.checkAlone(this, present);
+        return List.of();
     }
 
     @Override
     public JobHandle update(SystemContext context, JobHandle dependency) {
         Bodies bodies = Bodies.of(context.world());
-        if (endsStep) {
-            bodies.loopEnded(context.time().stepCount());
-        }
-        return stage(bodies).update(context.jobs(), dependency);
+        // A system of the step may have taken this snapshot itself.
+        return endsStep && !bodies.inStep ? dependency : stage(bodies).update(context.jobs(), dependency);
     }
 
     private Stage stage(Bodies bodies) {

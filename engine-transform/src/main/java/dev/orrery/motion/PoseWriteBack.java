@@ -6,9 +6,11 @@ import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.Jobs;
-import dev.orrery.jobs.ParallelJob;
+import dev.orrery.loop.Stage;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.Transforms;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.space.Space;
 import java.nio.FloatBuffer;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,30 +43,30 @@ public final class PoseWriteBack {
     private static final long[] NO_ENTITIES = {};
     private static final float[] NO_POSES = {};
     private static final JobOptions OPTIONS = JobOptions.named("write back").withCategory("write-back");
-    private static final ThreadLocal<ParentFrame> FRAME = ThreadLocal.withInitial(ParentFrame::new);
+    private static final ThreadLocal<WorldPoseWriter> WRITER = ThreadLocal.withInitial(WorldPoseWriter::new);
 
     private final World world;
-    private final Transforms transforms;
+    private final TransformGraph graph;
     private final WriteOrder order;
-    private final Range checks = this::check;
-    private final Range links = this::link;
-    private final Range roots = this::writeRoots;
-    private final Range wave = this::writeWave;
+    private final Stage.Range checks = this::check;
+    private final Stage.Range links = this::link;
+    private final Stage.Range roots = this::writeRoots;
+    private final Stage.Range wave = this::writeWave;
     private final AtomicInteger firstRefused = new AtomicInteger();
 
     private long[] entities = NO_ENTITIES;
     private float[] poses = NO_POSES;
     private float[] copied = NO_POSES;
     /** The new world matrices of the listed entities that have a parent, for their descendants. */
-    private double[] frames = {};
+    private double[] spaces = {};
 
     private int waveStart;
 
     /** Creates a writer for a world. Any thread may use it, one at a time. */
     public PoseWriteBack(World world) {
         this.world = world;
-        transforms = Transforms.of(world);
         order = new WriteOrder(world);
+        graph = TransformGraph.in(world);
     }
 
     /** Writes the first {@code count} entities' poses, at {@link #FLOATS} each, on the calling thread. */
@@ -141,7 +143,7 @@ public final class PoseWriteBack {
         }
     }
 
-    private static void loop(@Nullable Jobs jobs, int length, Range job) {
+    private static void loop(@Nullable Jobs jobs, int length, Stage.Range job) {
         if (jobs != null && length >= FEWEST_PARALLEL) {
             jobs.parallelFor(OPTIONS, length, job);
         } else {
@@ -169,7 +171,7 @@ public final class PoseWriteBack {
     }
 
     private void writeRoots(int from, int to) {
-        ParentFrame frame = FRAME.get();
+        WorldPoseWriter writer = WRITER.get();
         Chunk open = null;
         LocalTransform local = null;
         for (int i = from; i < to; i++) {
@@ -179,14 +181,14 @@ public final class PoseWriteBack {
                     local = chunk.write(LocalTransform.TYPE);
                     open = chunk;
                 }
-                frame.setIfDifferent(local, world.rowOf(entities[i]), poses, i * FLOATS);
+                writer.setIfDifferent(local, world.rowOf(entities[i]), poses, i * FLOATS);
             }
         }
     }
 
     private void writeChildren(int count, @Nullable Jobs jobs) {
-        if (frames.length < count * ParentFrame.DOUBLES) {
-            frames = new double[WriteOrder.withSpare(count) * ParentFrame.DOUBLES];
+        if (spaces.length < count * Space.DOUBLES) {
+            spaces = new double[WriteOrder.withSpare(count) * Space.DOUBLES];
         }
         firstRefused.set(NONE_REFUSED);
         int waves = order.sort(entities);
@@ -203,20 +205,23 @@ public final class PoseWriteBack {
 
     /** A wave reads only the poses of unlisted entities and of earlier waves, so its threads share no write. */
     private void writeWave(int from, int to) {
-        ParentFrame frame = FRAME.get();
+        WorldPoseWriter writer = WRITER.get();
         for (int at = waveStart + from; at < waveStart + to; at++) {
             int i = order.sorted(at);
-            int anchor = order.anchor(i);
-            long known = anchor >= 0 && !order.isRoot(anchor) ? entities[anchor] : Entity.NONE;
-            frame.reset();
-            for (long above = order.parent(entities[i]); above != known; above = order.parent(above)) {
-                frame.putUnder(transforms, above);
+            int ancestor = order.ancestor(i);
+            long known = ancestor >= 0 && !order.isRoot(ancestor) ? entities[ancestor] : Entity.NONE;
+            Space parent = writer.parent.reset();
+            for (long above = graph.parentOf(entities[i]); above != known; above = graph.parentOf(above)) {
+                parent.putUnder(writer.other.set(writer.fresh.computeLocal(graph, above)));
             }
             if (known != Entity.NONE) {
-                frame.putUnder(frames, anchor * ParentFrame.DOUBLES);
+                parent.putUnder(writer.other.set(spaces, ancestor * Space.DOUBLES));
             }
-            writeInFrame(frame, i);
-            frame.storeWith(transforms, entities[i], frames, i * ParentFrame.DOUBLES);
+            writeUnderParent(writer, i);
+            writer.other
+                    .set(writer.fresh.computeLocal(graph, entities[i]))
+                    .putUnder(parent)
+                    .store(spaces, i * Space.DOUBLES);
         }
     }
 
@@ -225,7 +230,7 @@ public final class PoseWriteBack {
      * more of these, and a round that changes nothing has settled all.
      */
     private void writeBelowComputed(int from, int to) {
-        ParentFrame frame = FRAME.get();
+        WorldPoseWriter writer = WRITER.get();
         int refusedBefore = firstRefused.get();
         boolean changed = true;
         for (int round = from; changed && round < to; round++) {
@@ -233,24 +238,18 @@ public final class PoseWriteBack {
             firstRefused.set(refusedBefore);
             for (int at = from; at < to; at++) {
                 int i = order.sorted(at);
-                frame.loadFresh(transforms, order.parent(entities[i]));
-                changed |= writeInFrame(frame, i);
+                writer.parent.set(writer.fresh.compute(graph, graph.parentOf(entities[i])));
+                changed |= writeUnderParent(writer, i);
             }
         }
     }
 
-    private boolean writeInFrame(ParentFrame frame, int i) {
-        if (!frame.convert(poses, i * FLOATS)) {
+    private boolean writeUnderParent(WorldPoseWriter writer, int i) {
+        if (!writer.convert(poses, i * FLOATS)) {
             firstRefused.accumulateAndGet(i, Math::min);
             return false;
         }
         LocalTransform local = world.write(entities[i], LocalTransform.TYPE);
-        return frame.setIfDifferent(local, world.rowOf(entities[i]), frame.converted, 0);
-    }
-
-    /** A job that throws no checked exception, so that it can also be called directly. */
-    private interface Range extends ParallelJob {
-        @Override
-        void run(int from, int to);
+        return writer.setIfDifferent(local, world.rowOf(entities[i]), writer.converted, 0);
     }
 }

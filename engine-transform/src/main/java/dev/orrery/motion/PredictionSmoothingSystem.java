@@ -7,6 +7,7 @@ import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
+import java.util.List;
 
 /**
  * Fades the errors of {@link Smoothed} bodies by game time, so a pause holds them. Run it before
@@ -20,7 +21,7 @@ import dev.orrery.loop.SystemContext;
  */
 public final class PredictionSmoothingSystem implements EngineSystem {
     private static final SystemAccess ACCESS =
-            SystemAccess.builder().write(Smoothed.TYPE, Redraw.TYPE).build();
+            SystemAccess.builder().write(Smoothed.TYPE, StalePoses.TYPE).build();
 
     /** Creates a system for {@link Phase#PRE_RENDER}. */
     public PredictionSmoothingSystem() {}
@@ -55,8 +56,9 @@ public final class PredictionSmoothingSystem implements EngineSystem {
     }
 
     @Override
-    public void attach(SystemContext context) {
-        Bodies.attach(this, context);
+    public List<EngineSystem> missingFrom(List<EngineSystem> present) {
+        Bodies.checkAlone(this, present);
+        return List.of();
     }
 
     @Override

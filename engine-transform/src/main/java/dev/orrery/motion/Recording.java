@@ -4,8 +4,8 @@ import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobHandle;
-import dev.orrery.jobs.Jobs;
+import dev.orrery.jobs.JobOptions;
+import dev.orrery.loop.Stage;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.LocalTransform;
 
@@ -13,45 +13,43 @@ import dev.orrery.transform.LocalTransform;
 final class Recording extends Stage {
     static final SystemAccess ACCESS = SystemAccess.builder()
             .read(LocalTransform.TYPE)
-            .write(Interpolated.TYPE, Smoothed.TYPE, Redraw.TYPE)
+            .write(Interpolated.TYPE, Smoothed.TYPE, StalePoses.TYPE)
             .build();
 
     /** Takes in edits for drawing, with no step to follow. */
     final ChunkVisitor beforeDrawing = (chunk, rows) -> record(chunk, rows, false);
 
+    private final World world;
     private final ChunkVisitor visitor;
     private final Bodies bodies;
     private final boolean endsStep;
 
     Recording(World world, Bodies bodies, boolean endsStep) {
-        super(world, endsStep ? "snapshot after step" : "snapshot before step", "snapshot");
+        super(JobOptions.named(endsStep ? "snapshot after step" : "snapshot before step")
+                .withCategory("snapshot"));
+        this.world = world;
         this.bodies = bodies;
         this.endsStep = endsStep;
         visitor = (chunk, rows) -> record(chunk, rows, !endsStep);
     }
 
     @Override
-    boolean begin() {
-        world.checkWrite(Redraw.TYPE);
-        // At the start too, since a step that fails never reaches its end.
-        bodies.endBlends();
+    protected boolean begin() {
+        world.checkWrite(StalePoses.TYPE);
+        bodies.noteSnapshot(endsStep);
         return bodies.mayBeWritten();
     }
 
     @Override
-    void sweep() {
-        bodies.written.forEach(visitor);
-    }
-
-    @Override
-    JobHandle sweep(Jobs jobs) {
-        return bodies.written.schedule(jobs, options, visitor, JobHandle.DONE);
+    protected boolean step(int index) {
+        visit(options, bodies.written, visitor);
+        return false;
     }
 
     private void record(Chunk chunk, Rows rows, boolean startsStep) {
         LocalTransform local = chunk.read(LocalTransform.TYPE);
         Interpolated history = chunk.write(Interpolated.TYPE);
-        Redraw redraw = chunk.write(Redraw.TYPE);
+        StalePoses stale = chunk.write(StalePoses.TYPE);
         Smoothed smoothed = chunk.has(Smoothed.TYPE) ? chunk.write(Smoothed.TYPE) : null;
         long step = bodies.step;
         boolean wholeChunk = endsStep && rows.count() == chunk.size();
@@ -59,9 +57,9 @@ final class Recording extends Stage {
             history.recordStep(local, step);
         }
         for (int row = rows.first(); row >= 0; row = rows.next(row)) {
-            boolean jumpsInStep = startsStep && history.awaitsPose(local, row, redraw.poses);
+            boolean jumpsInStep = startsStep && history.awaitsPose(local, row);
             if (!endsStep) {
-                history.recordEdit(local, row, redraw.poses);
+                history.recordEdit(local, row);
             } else if (!wholeChunk) {
                 history.recordStep(local, row, step);
             }
@@ -73,7 +71,7 @@ final class Recording extends Stage {
                 history.cut(row);
             }
         }
-        redraw.mark(rows);
+        stale.mark(rows);
         bodies.markStale();
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Threads may call {@link #list}, and later {@link #link}, for different entries at once.
  */
 final class WriteOrder {
-    // What an entry has for an anchor, if not the entry of its nearest listed ancestor.
+    // What an entry has for an ancestor, if not the entry of its nearest listed ancestor.
     private static final int ROOT = -1;
     private static final int UNLISTED_ANCESTORS = -2;
     private static final int BELOW_COMPUTED = -3;
@@ -22,17 +22,15 @@ final class WriteOrder {
 
     private final Hierarchy hierarchy;
     private final ComputedTransforms computed;
-    private final AtomicInteger highestUnplaced = new AtomicInteger();
+    private final AtomicInteger highestUnlisted = new AtomicInteger();
 
     /** By entity index. It is never cleared, so a value counts only if that entry names the entity. */
     private int[] entryOf = {};
 
-    private int[] anchors = {};
+    private int[] ancestors = {};
     private int[] waveOf = {};
     private int[] sorted = {};
     private int[] starts = {};
-    private int[] depthOf = {};
-    private int[] depthStarts = {};
     private int count;
     private boolean hasChildren;
 
@@ -49,8 +47,8 @@ final class WriteOrder {
     void begin(int entries) {
         count = entries;
         hasChildren = false;
-        if (anchors.length < entries) {
-            anchors = new int[withSpare(entries)];
+        if (ancestors.length < entries) {
+            ancestors = new int[withSpare(entries)];
         }
     }
 
@@ -59,13 +57,13 @@ final class WriteOrder {
         if (index < entryOf.length) {
             entryOf[index] = entry;
         } else {
-            highestUnplaced.accumulateAndGet(index, Math::max);
+            highestUnlisted.accumulateAndGet(index, Math::max);
         }
     }
 
     /** Makes room for the entities that did not fit. If there were any it returns true, and all must be listed again. */
     boolean grow() {
-        int highest = highestUnplaced.getAndSet(0);
+        int highest = highestUnlisted.getAndSet(0);
         if (highest < entryOf.length || highest == 0) {
             return false;
         }
@@ -73,7 +71,7 @@ final class WriteOrder {
         return true;
     }
 
-    /** Finds an entry's anchor, once all are listed. Of two entries for one entity, one has lost its place by then. */
+    /** Finds an entry's ancestor, once all are listed. Of two entries for one entity, one has been overwritten by then. */
     void link(long[] entities, int entry) {
         long entity = entities[entry];
         if (entryOf[Entity.index(entity)] != entry) {
@@ -82,16 +80,16 @@ final class WriteOrder {
         }
         long parent = hierarchy.parent(entity);
         if (parent == Entity.NONE) {
-            anchors[entry] = ROOT;
+            ancestors[entry] = ROOT;
             return;
         }
-        anchors[entry] = anchorFrom(parent, entities);
+        ancestors[entry] = ancestorFrom(parent, entities);
         if (!hasChildren) {
             hasChildren = true;
         }
     }
 
-    private int anchorFrom(long parent, long[] entities) {
+    private int ancestorFrom(long parent, long[] entities) {
         for (long above = parent; above != Entity.NONE; above = hierarchy.parent(above)) {
             if (computed.isComputed(above)) {
                 return BELOW_COMPUTED;
@@ -110,16 +108,12 @@ final class WriteOrder {
     }
 
     boolean isRoot(int entry) {
-        return anchors[entry] == ROOT;
+        return ancestors[entry] == ROOT;
     }
 
     /** Returns the entry of the nearest listed ancestor, or a negative number. */
-    int anchor(int entry) {
-        return anchors[entry];
-    }
-
-    long parent(long entity) {
-        return hierarchy.parent(entity);
+    int ancestor(int entry) {
+        return ancestors[entry];
     }
 
     /**
@@ -130,7 +124,6 @@ final class WriteOrder {
         if (waveOf.length < count) {
             waveOf = new int[withSpare(count)];
             sorted = new int[waveOf.length];
-            starts = new int[waveOf.length + 3];
         }
         Arrays.fill(waveOf, 0, count, UNKNOWN_WAVE);
         int waves = 0;
@@ -139,68 +132,46 @@ final class WriteOrder {
                 waves = Math.max(waves, waveOf[entry] + 1);
             }
         }
-        // A counting sort, two places along, so that filling the waves leaves each start in its own place.
-        Arrays.fill(starts, 0, waves + 3, 0);
+        int keys = waves + 1;
         for (int entry = 0; entry < count; entry++) {
-            if (!isRoot(entry)) {
-                starts[Math.min(waveOf[entry], waves) + 2]++;
+            if (waveOf[entry] == LAST_WAVE) {
+                waveOf[entry] = waves + hierarchy.depth(entities[entry]);
+                keys = Math.max(keys, waveOf[entry] + 1);
             }
         }
-        for (int wave = 2; wave < waves + 3; wave++) {
-            starts[wave] += starts[wave - 1];
+        // A counting sort, since the library's may allocate. It counts two cells along, so that filling leaves each
+        // start.
+        if (starts.length < keys + 2) {
+            starts = new int[withSpare(keys + 2)];
+        }
+        Arrays.fill(starts, 0, keys + 2, 0);
+        for (int entry = 0; entry < count; entry++) {
+            if (!isRoot(entry)) {
+                starts[waveOf[entry] + 2]++;
+            }
+        }
+        for (int key = 2; key < keys + 2; key++) {
+            starts[key] += starts[key - 1];
         }
         for (int entry = 0; entry < count; entry++) {
             if (!isRoot(entry)) {
-                sorted[starts[Math.min(waveOf[entry], waves) + 1]++] = entry;
+                sorted[starts[waveOf[entry] + 1]++] = entry;
             }
         }
-        if (starts[waves + 1] > starts[waves]) {
-            sortLastWave(starts[waves], entities);
-        }
+        starts[waves + 1] = starts[keys];
         return waves;
     }
 
-    /** A counting sort by depth, since the library's sorts may allocate. */
-    private void sortLastWave(int start, long[] entities) {
-        if (depthOf.length < count) {
-            depthOf = new int[withSpare(count)];
-        }
-        int deepest = 0;
-        for (int entry = 0; entry < count; entry++) {
-            if (waveOf[entry] == LAST_WAVE) {
-                depthOf[entry] = hierarchy.depth(entities[entry]);
-                deepest = Math.max(deepest, depthOf[entry]);
-            }
-        }
-        if (depthStarts.length < deepest + 2) {
-            depthStarts = new int[withSpare(deepest + 2)];
-        }
-        Arrays.fill(depthStarts, 0, deepest + 2, 0);
-        for (int entry = 0; entry < count; entry++) {
-            if (waveOf[entry] == LAST_WAVE) {
-                depthStarts[depthOf[entry] + 1]++;
-            }
-        }
-        for (int depth = 1; depth <= deepest; depth++) {
-            depthStarts[depth] += depthStarts[depth - 1];
-        }
-        for (int entry = 0; entry < count; entry++) {
-            if (waveOf[entry] == LAST_WAVE) {
-                sorted[start + depthStarts[depthOf[entry]]++] = entry;
-            }
-        }
-    }
-
-    /** Numbers an entry and its anchors, each once in all, with {@link #sorted} as the stack. Returns the entry's wave. */
+    /** Numbers an entry and its ancestors, each once in all, with {@link #sorted} as the stack. Returns the entry's wave. */
     private int numberWaves(int entry) {
         int depth = 0;
-        for (int at = entry; at >= 0 && !isRoot(at) && waveOf[at] == UNKNOWN_WAVE; at = anchors[at]) {
+        for (int at = entry; at >= 0 && !isRoot(at) && waveOf[at] == UNKNOWN_WAVE; at = ancestors[at]) {
             sorted[depth++] = at;
         }
         while (depth > 0) {
             int at = sorted[--depth];
-            int anchor = anchors[at];
-            int before = anchor >= 0 ? waveOf[anchor] : anchor == BELOW_COMPUTED ? LAST_WAVE : UNKNOWN_WAVE;
+            int ancestor = ancestors[at];
+            int before = ancestor >= 0 ? waveOf[ancestor] : ancestor == BELOW_COMPUTED ? LAST_WAVE : UNKNOWN_WAVE;
             waveOf[at] = before == LAST_WAVE ? LAST_WAVE : before == UNKNOWN_WAVE ? 0 : before + 1;
         }
         return waveOf[entry];

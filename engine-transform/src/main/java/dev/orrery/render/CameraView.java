@@ -35,14 +35,14 @@ final class CameraView {
     long shownVersion = -1;
 
     /** The first {@link #sliceCount} are in use. */
-    final ArrayList<Slice> slices = new ArrayList<>();
+    final ArrayList<SortRange> slices = new ArrayList<>();
 
     int sliceCount;
     /** In order of number. */
-    final ArrayList<Page> usedPages = new ArrayList<>();
+    final ArrayList<GroupRange> usedPages = new ArrayList<>();
 
     private final BitSet used = new BitSet();
-    private @Nullable Page[] pages = new Page[0];
+    private @Nullable GroupRange[] pages = new GroupRange[0];
     private int batchCount;
 
     CameraView(Visibility visibility, ChunkList chunks) {
@@ -52,16 +52,16 @@ final class CameraView {
     }
 
     /** Before step 1: cuts the chunks into slices with about as many visible rows each, and adds them to the work. */
-    void slice(List<Slice> work) {
+    void slice(List<SortRange> work) {
         int left = visibility.count();
         int target = Math.max(FEWEST_IN_SLICE, (left + MOST_SLICES - 1) / MOST_SLICES);
         int[] counts = visibility.counts;
         int position = 0;
         for (sliceCount = 0; left > 0; sliceCount++) {
             if (sliceCount == slices.size()) {
-                slices.add(new Slice(this, sliceCount));
+                slices.add(new SortRange(this, sliceCount));
             }
-            Slice slice = slices.get(sliceCount);
+            SortRange slice = slices.get(sliceCount);
             slice.from = position;
             for (int rest = Math.max(0, left - target); left > rest; position++) {
                 left -= counts[position];
@@ -72,7 +72,7 @@ final class CameraView {
     }
 
     /** Before step 2: adds the pages that any slice used to the work. */
-    void gatherPages(List<Page> work) {
+    void gatherPages(List<GroupRange> work) {
         used.clear();
         usedPages.clear();
         for (int i = 0; i < sliceCount; i++) {
@@ -83,7 +83,7 @@ final class CameraView {
         }
         for (int number = used.nextSetBit(0); number >= 0; number = used.nextSetBit(number + 1)) {
             if (pages[number] == null) {
-                pages[number] = new Page(this, number);
+                pages[number] = new GroupRange(this, number);
             }
             usedPages.add(page(number));
             work.add(page(number));
@@ -95,7 +95,7 @@ final class CameraView {
         int instances = 0;
         batchCount = 0;
         for (int i = 0; i < usedPages.size(); i++) {
-            Page page = usedPages.get(i);
+            GroupRange page = usedPages.get(i);
             page.firstInstance = instances;
             page.firstBatch = batchCount;
             instances += page.instances;
@@ -109,7 +109,7 @@ final class CameraView {
         shownVersion = visibility.version;
     }
 
-    Page page(int number) {
+    GroupRange page(int number) {
         return Objects.requireNonNull(pages[number]);
     }
 }

@@ -23,11 +23,11 @@ public final class Cameras {
     public static final ComponentType<?> TYPE = RenderTypes.CAMERA;
 
     private final World world;
-    private final Scene scene;
+    private final RenderState scene;
 
     private Cameras(World world) {
         this.world = world;
-        scene = Scene.of(world);
+        scene = RenderState.of(world);
     }
 
     /** Returns a world's cameras, the same object each time. Any thread may call it while structure holds still. */

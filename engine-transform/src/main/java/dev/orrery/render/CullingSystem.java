@@ -1,5 +1,7 @@
 package dev.orrery.render;
 
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.RenderTransform;
 
@@ -13,12 +15,14 @@ import dev.orrery.transform.RenderTransform;
  * {@code render}. One system can serve many worlds.
  */
 public final class CullingSystem extends StageSystem {
+    private static final SystemAccess ACCESS = SystemAccess.builder()
+            .read(RenderTransform.TYPE, RenderTypes.CAMERA, WorldBounds.TYPE)
+            .write(Visibility.RESOURCE)
+            .build();
+
     /** Creates the stage. */
     public CullingSystem() {
-        super(SystemAccess.builder()
-                .read(RenderTransform.TYPE, RenderTypes.CAMERA, WorldBounds.TYPE)
-                .write(Visibility.RESOURCE)
-                .build());
+        super(Phase.PRE_RENDER, ACCESS, world -> RenderState.of(world).culling);
     }
 
     /**
@@ -26,11 +30,6 @@ public final class CullingSystem extends StageSystem {
      * test against planes. Any thread may call it.
      */
     public int testedCount() {
-        return count;
-    }
-
-    @Override
-    Work workIn(Scene scene) {
-        return scene.culling;
+        return lastCount();
     }
 }

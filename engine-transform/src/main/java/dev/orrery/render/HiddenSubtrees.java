@@ -26,7 +26,7 @@ final class HiddenSubtrees {
         });
         world.onAdd(RenderTypes.HIDDEN, entity -> spread(entity, true, true));
         world.onRemove(RenderTypes.HIDDEN, this::inherit);
-        world.onRemove(LocalTransform.TYPE, entity -> set(entity, false));
+        world.afterRemoveHooks(LocalTransform.TYPE, entity -> set(entity, false));
         hierarchy.onReparent(entity -> {
             if (any() && !world.has(entity, RenderTypes.HIDDEN)) {
                 inherit(entity);

@@ -1,5 +1,7 @@
 package dev.orrery.render;
 
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.RenderTransform;
 
@@ -11,21 +13,18 @@ import dev.orrery.transform.RenderTransform;
  * <p>A run fails with {@link IllegalStateException} if the world's structure has changed since the culling.
  */
 public final class InstanceSystem extends StageSystem {
+    private static final SystemAccess ACCESS = SystemAccess.builder()
+            .read(RenderTransform.TYPE, RenderTypes.RENDERABLE, WorldBounds.TYPE, Visibility.RESOURCE)
+            .write(DrawList.RESOURCE)
+            .build();
+
     /** Creates the stage. */
     public InstanceSystem() {
-        super(SystemAccess.builder()
-                .read(RenderTransform.TYPE, RenderTypes.RENDERABLE, WorldBounds.TYPE, Visibility.RESOURCE)
-                .write(DrawList.RESOURCE)
-                .build());
+        super(Phase.PRE_RENDER, ACCESS, world -> RenderState.of(world).instances);
     }
 
     /** Returns the number of instances that this system's last run wrote, in all lists. Any thread may call it. */
     public int writtenCount() {
-        return count;
-    }
-
-    @Override
-    Work workIn(Scene scene) {
-        return scene.instances;
+        return lastCount();
     }
 }

@@ -20,7 +20,7 @@ public final class Renderables {
 
     private Renderables(World world) {
         this.world = world;
-        hidden = Scene.of(world).hidden;
+        hidden = RenderState.of(world).hidden;
     }
 
     /** Returns a world's renderables, the same object each time. Any thread may call it while structure holds still. */

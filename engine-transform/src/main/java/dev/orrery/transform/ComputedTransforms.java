@@ -1,7 +1,7 @@
 package dev.orrery.transform;
 
 import dev.orrery.ecs.World;
-import java.util.Arrays;
+import dev.orrery.transform.internal.graph.TransformGraph;
 
 /**
  * Entities whose world matrix a function works out from other entities': sockets, billboards, look-ats, midpoints.
@@ -16,7 +16,7 @@ public final class ComputedTransforms {
     private final TransformGraph graph;
 
     private ComputedTransforms(World world) {
-        graph = TransformGraph.of(world);
+        graph = TransformTypes.graph(world);
     }
 
     /**
@@ -34,12 +34,12 @@ public final class ComputedTransforms {
      * @throws IllegalArgumentException if an entity is dead, or a reference depends on the entity
      */
     public void set(long entity, TransformFunction function, long... references) {
-        graph.setComputed(entity, function, false, references);
+        graph.setComputed(entity, function::compute, false, references);
     }
 
     /** As {@link #set}, and also in every pass, for a function that depends on something else, such as the time. */
     public void setEveryPass(long entity, TransformFunction function, long... references) {
-        graph.setComputed(entity, function, true, references);
+        graph.setComputed(entity, function::compute, true, references);
     }
 
     /** Makes a living entity an ordinary one again. Returns false if it already was. */
@@ -51,11 +51,5 @@ public final class ComputedTransforms {
     /** Returns whether a living entity has a function that is switched on. Any thread may ask, with no declared access. */
     public boolean isComputed(long entity) {
         return graph.references.computed(graph.nodeOf(entity)) != null;
-    }
-
-    static long[] referencesOf(World world, References.Computed computed) {
-        return Arrays.stream(computed.references)
-                .mapToLong(edge -> world.entityAt(edge.source))
-                .toArray();
     }
 }

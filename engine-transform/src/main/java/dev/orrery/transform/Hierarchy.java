@@ -2,9 +2,12 @@ package dev.orrery.transform;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.graph.Links;
+import dev.orrery.transform.internal.graph.TransformGraph;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /**
  * A world's parents and ordered children. Its depth is limited only by the number of entities.
@@ -25,7 +28,7 @@ public final class Hierarchy {
 
     private Hierarchy(World world) {
         this.world = world;
-        graph = TransformGraph.of(world);
+        graph = TransformTypes.graph(world);
         links = graph.links;
     }
 
@@ -73,9 +76,9 @@ public final class Hierarchy {
             WorldSpace space = WorldSpace.current();
             exact = space.keepWorld(graph, child, parent);
             // An add hook may use this thread's scratch.
-            float[] pose = world.has(child, Types.LOCAL) ? space.pose : space.pose.clone();
-            world.add(child, Types.LOCAL);
-            world.write(child, Types.LOCAL).set(world.rowOf(child), 1, pose, 0);
+            float[] pose = world.has(child, TransformTypes.LOCAL) ? space.pose : space.pose.clone();
+            world.add(child, TransformTypes.LOCAL);
+            world.write(child, TransformTypes.LOCAL).set(world.rowOf(child), 1, pose, 0);
         }
         graph.setParent(child, parent, siblingIndex);
         return exact;
@@ -88,10 +91,9 @@ public final class Hierarchy {
      * meanwhile.
      *
      * <p>Poses are copied, a {@link RenderTransform#POSE} too. Matrices are not: the copies get theirs from the next passes.
-     * A copy of an interpolated body starts at rest at its local pose.
      *
-     * <p>Add hooks run before the copies are linked. If a hook throws, all the copies are destroyed again. Whatever was
-     * linked under one meanwhile goes with it, and a suppressed {@link IllegalStateException} reports that.
+     * <p>Add hooks run before the copies are linked. If a hook throws, all the copies are destroyed again. An older entity
+     * that was linked under one meanwhile becomes a root.
      */
     public long instantiate(World source, long root) {
         return instantiate(source, root, (original, copy) -> {});
@@ -105,7 +107,14 @@ public final class Hierarchy {
      */
     public long instantiate(World source, long root, BiConsumer<Long, Long> onCopy) {
         Objects.requireNonNull(onCopy, "onCopy");
-        return new Instantiation(TransformGraph.of(source), root, graph).copy(false, onCopy);
+        long[] originals = Hierarchy.of(source).subtree(root);
+        return world.copyFrom(source, originals, copies -> {
+            for (int i = 0; i < copies.length; i++) {
+                if (world.isAlive(copies[i])) {
+                    onCopy.accept(originals[i], copies[i]);
+                }
+            }
+        })[0];
     }
 
     /**
@@ -113,7 +122,18 @@ public final class Hierarchy {
      * original's next sibling, with the same local pose, or a root if the original is one.
      */
     public long duplicate(long entity) {
-        return new Instantiation(graph, entity, graph).copy(true, (original, copy) -> {});
+        return world.copyFrom(world, subtree(entity), copies -> {
+            if (world.isAlive(entity) && world.isAlive(copies[0])) {
+                graph.linkAfter(copies[0], entity);
+            }
+        })[0];
+    }
+
+    private long[] subtree(long root) {
+        int top = graph.nodeOf(root);
+        return IntStream.iterate(top, node -> node != 0, node -> links.nextInSubtree(top, node))
+                .mapToLong(world::entityAt)
+                .toArray();
     }
 
     /**

@@ -1,9 +1,9 @@
 package dev.orrery.transform;
 
-import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.transform.internal.kernel.PoseRows;
+import dev.orrery.transform.internal.kernel.Raw;
 import java.nio.FloatBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import org.joml.Quaternionf;
 import org.joml.Quaternionfc;
@@ -21,21 +21,20 @@ import org.joml.Vector3fc;
  * <p>A range outside the chunk, the array or the buffer's limit throws {@link IndexOutOfBoundsException}. During a phase,
  * a setter throws {@link IllegalStateException} unless the caller's system declares the write.
  */
-public final class LocalTransform extends Column {
+@SuppressWarnings("exports") // The superclass has no public member of its own.
+public final class LocalTransform extends PoseRows {
     /** The component. It brings {@link WorldTransform} with it. */
-    public static final ComponentType<LocalTransform> TYPE = Types.LOCAL;
+    public static final ComponentType<LocalTransform> TYPE = TransformTypes.LOCAL;
 
     /** The floats of one pose in an array or a buffer: position x y z, rotation x y z w, scale x y z. */
-    public static final int FLOATS = 10;
+    public static final int FLOATS = Raw.POSE;
 
-    private static final float[] IDENTITY = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
     private static final int ROTATION = 3;
     private static final int SCALE = 7;
 
-    /** Longer than its rows, for a vector kernel's last load. */
-    float[] values = new float[0];
-
-    LocalTransform() {}
+    LocalTransform(boolean watched) {
+        super(watched);
+    }
 
     /** Stores a row's position in {@code dest}, and returns that. */
     public Vector3f position(int row, Vector3f dest) {
@@ -113,6 +112,7 @@ public final class LocalTransform extends Column {
             checkThree("scale", row + i, poses[at + 7], poses[at + 8], poses[at + 9]);
         }
         markChanged(row, count);
+        noteRowsSet(row, count);
         System.arraycopy(poses, offset, values, row * FLOATS, count * FLOATS);
         if (!allUnit) {
             normalise(row, count);
@@ -131,20 +131,17 @@ public final class LocalTransform extends Column {
             checkThree("scale", row + i, poses.get(at + 7), poses.get(at + 8), poses.get(at + 9));
         }
         markChanged(row, count);
+        noteRowsSet(row, count);
         poses.get(index, values, row * FLOATS, count * FLOATS);
         if (!allUnit) {
             normalise(row, count);
         }
     }
 
-    /** Marks a row whose pose now means something else, because what it is relative to has changed. */
-    void touch(int row) {
-        markChanged(row);
-    }
-
     private void setThree(String what, int row, int field, float x, float y, float z) {
         checkThree(what, row, x, y, z);
         markChanged(row);
+        noteSet(row, field == SCALE ? Raw.SCALE_PART : Raw.POSITION_PART);
         int at = row * FLOATS + field;
         values[at] = x;
         values[at + 1] = y;
@@ -180,25 +177,11 @@ public final class LocalTransform extends Column {
 
     private void storeRotation(int row, float x, float y, float z, float w) {
         markChanged(row);
+        noteSet(row, Raw.ROTATION_PART);
         int at = row * FLOATS + ROTATION;
         values[at] = x;
         values[at + 1] = y;
         values[at + 2] = z;
         values[at + 3] = w;
-    }
-
-    @Override
-    protected void resize(int capacity) {
-        values = Arrays.copyOf(values, (capacity - 1) * FLOATS + Kernel.WIDEST);
-    }
-
-    @Override
-    protected void copyRow(int row, Column source, int sourceRow) {
-        System.arraycopy(((LocalTransform) source).values, sourceRow * FLOATS, values, row * FLOATS, FLOATS);
-    }
-
-    @Override
-    protected void clearRow(int row) {
-        System.arraycopy(IDENTITY, 0, values, row * FLOATS, FLOATS);
     }
 }

@@ -14,11 +14,10 @@ public final class RenderTransform {
      * The matrices to draw with, as of the last passes: {@link TransformSystem}, and then physics interpolation or a
      * {@link RenderTransformSystem}. Every transform has it. It can only be read.
      *
-     * <p>Until one of those two render passes first runs in a world, this is the world matrix for every entity, and a
-     * {@link #POSE} has no effect. From then on, run one in every frame, and once interpolation has run, run that.
-     * Otherwise the entities that have or depend on a render pose stay where they were last drawn.
+     * <p>The transform pass sets it to the world matrix for whatever has moved, and a render pass then applies the render
+     * poses. So it is never stale, whichever of them a frame runs.
      */
-    public static final ComponentType<WorldTransform> TYPE = Types.RENDER.publicType();
+    public static final ComponentType<WorldTransform> TYPE = TransformTypes.RENDER.publicType();
 
     /**
      * An optional second local pose, which is drawn in place of the entity's own while gameplay does not see it: a camera
@@ -26,16 +25,11 @@ public final class RenderTransform {
      * entity's render matrix is its parent's render matrix x this pose.
      *
      * <p>Add it with {@code world.add(entity, RenderTransform.POSE)}, and write it through
-     * {@code world.write(entity, RenderTransform.POSE)}, whose column has the class of any other pose. It replaces the
-     * local pose and is not an offset from it, so whoever adds it keeps it up to date: setting the local pose no longer
-     * moves what is drawn. Physics interpolation adds and writes it for its bodies, so leave theirs alone.
-     *
-     * <p>It starts as the identity, whatever the local pose is, so set it after adding it. Copying an entity copies it.
-     *
-     * <p>A {@code PRE_RENDER} system that writes it beside physics interpolation, which writes it too, needs
-     * {@code builder.order(system, motion.interpolation())} to have its poses drawn in the same tick.
+     * {@code world.write(entity, RenderTransform.POSE)}, whose column has the class of any other pose. It starts as the
+     * local pose, and until it is first set the entity is drawn from that. From then on it replaces the local pose, and is
+     * not an offset from it. Copying an entity copies it.
      */
-    public static final ComponentType<LocalTransform> POSE = Types.RENDER_POSE;
+    public static final ComponentType<LocalTransform> POSE = TransformTypes.RENDER_POSE;
 
     private RenderTransform() {}
 }

@@ -1,19 +1,24 @@
 package dev.orrery.transform;
 
 import dev.orrery.loop.Phase;
+import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
+import dev.orrery.transform.internal.graph.References;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.pass.DerivedPoses;
 
 /**
  * The transform pass again, from {@link RenderTransform#POSE} to {@link RenderTransform#TYPE}, for only the entities
  * that have such a pose or depend on one. Run it after a {@link TransformSystem}. Physics interpolation includes it, so
  * it is needed only for render poses of your own in a world without that. Its trace category is {@code interpolation}.
- * {@link PassSystem} has the ways to run it.
  */
-public final class RenderTransformSystem extends PassSystem {
+public final class RenderTransformSystem extends StageSystem {
     private static final SystemAccess ACCESS = SystemAccess.builder()
-            .read(Types.LOCAL, Types.RENDER_POSE, Types.WORLD)
-            .write(Types.RENDER, Types.PARENT, Types.COMPUTED)
+            .read(TransformTypes.LOCAL, TransformTypes.RENDER_POSE, TransformTypes.WORLD)
+            .write(TransformTypes.RENDER, ParentColumn.TYPE, References.COMPUTED, DerivedPoses.TYPE)
             .build();
+
+    private final TransformKernel kernel;
 
     /** Creates a pass with the {@linkplain TransformKernel#preferred() faster} kernel. */
     public RenderTransformSystem() {
@@ -26,16 +31,17 @@ public final class RenderTransformSystem extends PassSystem {
      * @throws IllegalArgumentException if the kernel is not available
      */
     public RenderTransformSystem(TransformKernel kernel) {
-        super(kernel, true);
+        super(Phase.PRE_RENDER, ACCESS, Passes.stages(kernel.load(), true));
+        this.kernel = kernel;
     }
 
-    @Override
-    public Phase phase() {
-        return Phase.PRE_RENDER;
+    /** Returns the kernel in use. Any thread may call it. */
+    public TransformKernel kernel() {
+        return kernel;
     }
 
-    @Override
-    public SystemAccess access() {
-        return ACCESS;
+    /** Returns the number of entities that this system's last pass computed. Any thread may call it. */
+    public int resolvedCount() {
+        return lastCount();
     }
 }

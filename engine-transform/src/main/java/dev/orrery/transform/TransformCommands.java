@@ -3,6 +3,7 @@ package dev.orrery.transform;
 import dev.orrery.ecs.Command;
 import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.graph.TransformGraph;
 import java.util.Arrays;
 import java.util.Objects;
 import org.joml.Quaternionfc;
@@ -28,7 +29,7 @@ public final class TransformCommands {
             Transforms.of(world).setScale(in.nextEntity(), in.nextFloat(), in.nextFloat(), in.nextFloat());
 
     private static final Command PARENT =
-            (world, in) -> TransformGraph.of(world).setParent(in.nextEntity(), in.nextEntity(), (int) in.nextLong());
+            (world, in) -> TransformTypes.graph(world).setParent(in.nextEntity(), in.nextEntity(), (int) in.nextLong());
 
     private static final Command PARENT_KEEPING_WORLD = (world, in) ->
             Hierarchy.of(world).reparentKeepingWorld(in.nextEntity(), in.nextEntity(), (int) in.nextLong());
@@ -48,7 +49,7 @@ public final class TransformCommands {
         boolean everyPass = in.nextLong() != 0;
         long[] references = new long[(int) in.nextLong()];
         Arrays.setAll(references, i -> in.nextEntity());
-        TransformGraph.of(world).setComputed(entity, function, everyPass, references);
+        TransformTypes.graph(world).setComputed(entity, function::compute, everyPass, references);
     };
 
     private static final Command CLEAR_COMPUTED =
@@ -58,7 +59,7 @@ public final class TransformCommands {
 
     /** Records {@link Transforms#create()}, and returns a placeholder. */
     public static long create(CommandBuffer commands) {
-        return commands.create(Types.LOCAL);
+        return commands.create(TransformTypes.LOCAL);
     }
 
     /** Records {@link Transforms#create(long)}, and returns a placeholder. If the parent is dead by then, nothing is made. */

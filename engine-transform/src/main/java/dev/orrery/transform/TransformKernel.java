@@ -1,6 +1,8 @@
 package dev.orrery.transform;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.orrery.transform.internal.kernel.Kernel;
+import dev.orrery.transform.internal.kernel.ScalarKernel;
 import java.lang.management.ManagementFactory;
 
 /** The forms of the pass's arithmetic. They give identical bits. Any thread may call any method. */
@@ -36,7 +38,7 @@ public enum TransformKernel {
         }
         try {
             // By name, so that nothing links to the class where its module is absent.
-            return (Kernel) Class.forName("dev.orrery.transform.VectorKernels")
+            return (Kernel) Class.forName("dev.orrery.transform.internal.kernel.VectorKernel")
                     .getDeclaredMethod("fastest")
                     .invoke(null);
         } catch (ReflectiveOperationException e) {

@@ -1,27 +1,36 @@
 package dev.orrery.transform;
 
 import dev.orrery.loop.Phase;
+import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
-import java.util.Objects;
+import dev.orrery.transform.internal.graph.References;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.pass.DerivedPoses;
 
 /**
- * The transform pass, which writes {@link WorldTransform}, and {@link RenderTransform} too until a world has had a
- * render pass.
+ * The transform pass, which writes {@link WorldTransform}. What it moves is drawn at its world matrix, unless a render
+ * pass follows.
  *
  * <p>It computes each entity that is out of date exactly once, parents first, and no other: those written, created or
  * reparented, and all that depend on them. An idle pass takes constant time. Each large level is a parallel job, named
  * like {@code transform depth 3}; small ones run inline, in jobs named {@code transform}.
  *
  * <p>What is out of date is the world's state, so one system can serve many worlds, and a second can run in another
- * phase, or later in the same one, and computes only what the first left. {@link PassSystem} has the ways to run it.
+ * phase, or later in the same one, and computes only what the first left. If a
+ * {@link TransformFunction} fails, the pass throws {@link IllegalStateException} once it is through.
  */
-public final class TransformSystem extends PassSystem {
+public final class TransformSystem extends StageSystem {
     private static final SystemAccess ACCESS = SystemAccess.builder()
-            .read(Types.LOCAL)
-            .write(Types.WORLD, Types.RENDER, Types.PARENT, Types.COMPUTED)
+            .read(TransformTypes.LOCAL)
+            .write(
+                    TransformTypes.WORLD,
+                    TransformTypes.RENDER,
+                    ParentColumn.TYPE,
+                    References.COMPUTED,
+                    DerivedPoses.TYPE)
             .build();
 
-    private final Phase phase;
+    private final TransformKernel kernel;
 
     /** Creates a pass for {@link Phase#PRE_RENDER}, with the {@linkplain TransformKernel#preferred() faster} kernel. */
     public TransformSystem() {
@@ -39,17 +48,17 @@ public final class TransformSystem extends PassSystem {
      * @throws IllegalArgumentException if the kernel is not available
      */
     public TransformSystem(Phase phase, TransformKernel kernel) {
-        super(kernel, false);
-        this.phase = Objects.requireNonNull(phase, "phase");
+        super(phase, ACCESS, Passes.stages(kernel.load(), false));
+        this.kernel = kernel;
     }
 
-    @Override
-    public Phase phase() {
-        return phase;
+    /** Returns the kernel in use. Any thread may call it. */
+    public TransformKernel kernel() {
+        return kernel;
     }
 
-    @Override
-    public SystemAccess access() {
-        return ACCESS;
+    /** Returns the number of entities that this system's last pass computed. Any thread may call it. */
+    public int resolvedCount() {
+        return lastCount();
     }
 }

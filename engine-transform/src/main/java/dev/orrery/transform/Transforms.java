@@ -2,7 +2,10 @@ package dev.orrery.transform;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Raw;
 import java.nio.FloatBuffer;
+import java.util.function.LongConsumer;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.joml.Quaternionfc;
@@ -28,9 +31,14 @@ public final class Transforms {
     private final TransformGraph graph;
     private final World world;
 
+    private final LongConsumer linkToNewParent;
+    /** Of the entity that {@link #create(long)} is making, so that it allocates nothing. */
+    private long newParent;
+
     private Transforms(World world) {
         this.world = world;
-        graph = TransformGraph.of(world);
+        graph = TransformTypes.graph(world);
+        linkToNewParent = entity -> graph.setParent(entity, newParent, TransformGraph.LAST);
     }
 
     /** Returns a world's transforms, the same object each time. Any thread may call it while structure holds still. */
@@ -40,7 +48,7 @@ public final class Transforms {
 
     /** Creates a root with the identity pose. This is a structural change. */
     public long create() {
-        return world.create(Types.LOCAL);
+        return world.create(TransformTypes.LOCAL);
     }
 
     /**
@@ -52,36 +60,35 @@ public final class Transforms {
         if (parent != Entity.NONE) {
             graph.nodeOf(parent);
         }
-        // With no component yet, no hook can throw before the id is known.
-        long entity = world.create();
+        world.declareStructuralChange("create");
+        // An add hook may create a child of its own.
+        long outer = newParent;
+        newParent = parent;
         try {
-            world.add(entity, Types.LOCAL);
-            graph.setParent(entity, parent, TransformGraph.LAST);
-        } catch (RuntimeException | Error failure) {
-            Discarding.discard(graph, new long[] {entity}, failure);
-            throw failure;
+            return world.create(TransformTypes.LOCAL, linkToNewParent);
+        } finally {
+            newParent = outer;
         }
-        return entity;
     }
 
     /** Stores the fresh position relative to the parent in {@code dest}, and returns that. */
     public Vector3f position(long entity, Vector3f dest) {
-        return world.read(entity, Types.LOCAL).position(world.rowOf(entity), dest);
+        return world.read(entity, TransformTypes.LOCAL).position(world.rowOf(entity), dest);
     }
 
     /** Stores the fresh rotation relative to the parent in {@code dest}, and returns that. */
     public Quaternionf rotation(long entity, Quaternionf dest) {
-        return world.read(entity, Types.LOCAL).rotation(world.rowOf(entity), dest);
+        return world.read(entity, TransformTypes.LOCAL).rotation(world.rowOf(entity), dest);
     }
 
     /** Stores the fresh scale relative to the parent in {@code dest}, and returns that. */
     public Vector3f scale(long entity, Vector3f dest) {
-        return world.read(entity, Types.LOCAL).scale(world.rowOf(entity), dest);
+        return world.read(entity, TransformTypes.LOCAL).scale(world.rowOf(entity), dest);
     }
 
     /** Sets the position relative to the parent. */
     public void setPosition(long entity, float x, float y, float z) {
-        world.write(entity, Types.LOCAL).setPosition(world.rowOf(entity), x, y, z);
+        world.write(entity, TransformTypes.LOCAL).setPosition(world.rowOf(entity), x, y, z);
     }
 
     /** Sets the position relative to the parent. */
@@ -91,7 +98,7 @@ public final class Transforms {
 
     /** Sets the rotation relative to the parent, normalised. */
     public void setRotation(long entity, float x, float y, float z, float w) {
-        world.write(entity, Types.LOCAL).setRotation(world.rowOf(entity), x, y, z, w);
+        world.write(entity, TransformTypes.LOCAL).setRotation(world.rowOf(entity), x, y, z, w);
     }
 
     /** Sets the rotation relative to the parent, normalised. */
@@ -101,7 +108,7 @@ public final class Transforms {
 
     /** Sets the scale relative to the parent, which may be zero or negative. */
     public void setScale(long entity, float x, float y, float z) {
-        world.write(entity, Types.LOCAL).setScale(world.rowOf(entity), x, y, z);
+        world.write(entity, TransformTypes.LOCAL).setScale(world.rowOf(entity), x, y, z);
     }
 
     /** Sets the scale relative to the parent, which may be zero or negative. */
@@ -111,19 +118,17 @@ public final class Transforms {
 
     /** Stores the fresh local pose in {@code dest}, as {@link LocalTransform#FLOATS} floats, and returns that. */
     public float[] pose(long entity, float[] dest, int offset) {
-        return world.read(entity, Types.LOCAL).get(world.rowOf(entity), 1, dest, offset);
+        return world.read(entity, TransformTypes.LOCAL).get(world.rowOf(entity), 1, dest, offset);
     }
 
     /** Sets the whole local pose from {@link LocalTransform#FLOATS} floats. A pose that was read gets its bits back. */
     public void setPose(long entity, float[] pose, int offset) {
-        world.write(entity, Types.LOCAL).set(world.rowOf(entity), 1, pose, offset);
+        world.write(entity, TransformTypes.LOCAL).set(world.rowOf(entity), 1, pose, offset);
     }
 
     /** Stores the fresh local matrix, translation x rotation x scale, in {@code dest}, and returns that. */
     public Matrix4x3f localMatrix(long entity, Matrix4x3f dest) {
-        FreshMatrices fresh = WorldSpace.current().fresh;
-        fresh.computeLocal(world, entity);
-        return Matrices.load(fresh.matrix, 0, dest);
+        return Raw.load(WorldSpace.current().fresh.computeLocal(graph, entity), 0, dest);
     }
 
     /** Stores the {@link WorldTransform} as of the last pass in {@code dest}, and returns that. */
@@ -141,7 +146,7 @@ public final class Transforms {
      * by column, as OpenGL's {@code mat4} and libGDX's {@code Matrix4} have them.
      */
     public float[] worldMatrix4x4(long entity, float[] dest, int offset) {
-        return Matrices.get4x4(world.read(entity, WorldTransform.TYPE), world.rowOf(entity), dest, offset);
+        return world.read(entity, WorldTransform.TYPE).get4x4(world.rowOf(entity), dest, offset);
     }
 
     /**
@@ -149,7 +154,7 @@ public final class Transforms {
      * that. The buffer's position stays as it is.
      */
     public FloatBuffer worldMatrix4x4(long entity, FloatBuffer dest, int index) {
-        return Matrices.get4x4(world.read(entity, WorldTransform.TYPE), world.rowOf(entity), dest, index);
+        return world.read(entity, WorldTransform.TYPE).get4x4(world.rowOf(entity), dest, index);
     }
 
     /**
@@ -157,7 +162,7 @@ public final class Transforms {
      * that.
      */
     public float[] renderMatrix4x4(long entity, float[] dest, int offset) {
-        return Matrices.get4x4(world.read(entity, RenderTransform.TYPE), world.rowOf(entity), dest, offset);
+        return world.read(entity, RenderTransform.TYPE).get4x4(world.rowOf(entity), dest, offset);
     }
 
     /**
@@ -165,21 +170,18 @@ public final class Transforms {
      * that. The buffer's position stays as it is.
      */
     public FloatBuffer renderMatrix4x4(long entity, FloatBuffer dest, int index) {
-        return Matrices.get4x4(world.read(entity, RenderTransform.TYPE), world.rowOf(entity), dest, index);
+        return world.read(entity, RenderTransform.TYPE).get4x4(world.rowOf(entity), dest, index);
     }
 
     /** Stores the fresh world matrix in {@code dest}, and returns that. It has the bits that a pass would give now. */
     public Matrix4x3f freshWorldMatrix(long entity, Matrix4x3f dest) {
-        FreshMatrices fresh = WorldSpace.current().fresh;
-        fresh.compute(graph, entity);
-        return Matrices.load(fresh.matrix, 0, dest);
+        return Raw.load(WorldSpace.current().fresh.compute(graph, entity), 0, dest);
     }
 
     /** Stores the fresh world position in {@code dest}, and returns that. */
     public Vector3f worldPosition(long entity, Vector3f dest) {
-        FreshMatrices fresh = WorldSpace.current().fresh;
-        fresh.compute(graph, entity);
-        return dest.set(fresh.matrix[9], fresh.matrix[10], fresh.matrix[11]);
+        float[] matrix = WorldSpace.current().fresh.compute(graph, entity);
+        return dest.set(matrix[9], matrix[10], matrix[11]);
     }
 
     /**

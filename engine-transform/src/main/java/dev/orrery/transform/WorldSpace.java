@@ -1,6 +1,11 @@
 package dev.orrery.transform;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Raw;
+import dev.orrery.transform.internal.space.FreshMatrices;
+import dev.orrery.transform.internal.space.Orientation;
+import dev.orrery.transform.internal.space.Space;
 import org.joml.Matrix3d;
 import org.joml.Quaterniond;
 import org.joml.Quaternionf;
@@ -11,21 +16,16 @@ import org.joml.Vector3fc;
 
 /** Converts between world space and an entity's own, from fresh matrices and in doubles. One for each thread. */
 final class WorldSpace {
-    /** Of an axis's length. Float matrices some levels deep are off by about 1e-6 without any shear. */
-    private static final double SHEAR_TOLERANCE = 1e-4;
-
     private static final ThreadLocal<WorldSpace> CURRENT = ThreadLocal.withInitial(WorldSpace::new);
 
     final FreshMatrices fresh = new FreshMatrices();
     /** The pose that {@link #keepWorld} works out. */
     final float[] pose = new float[LocalTransform.FLOATS];
 
-    // The frame that was last loaded.
-    private final Matrix3d basis = new Matrix3d();
-    private final Vector3d origin = new Vector3d();
-
+    private final Space space = new Space();
+    private final Space newParent = new Space();
+    private final Orientation orientation = space.orientation;
     private final Matrix3d map = new Matrix3d();
-    private final Orientation orientation = new Orientation();
     private final Quaterniond turn = new Quaterniond();
     private final Vector3d scale = new Vector3d();
     private final Vector3d point = new Vector3d();
@@ -39,24 +39,21 @@ final class WorldSpace {
 
     Vector3f toWorld(TransformGraph graph, long entity, Vector3fc local, boolean isPoint, Vector3f dest) {
         check(isPoint ? "local point" : "local direction", entity, local);
-        loadOwn(graph, entity);
-        basis.transform(point.set(local));
-        return dest.set(isPoint ? point.add(origin) : point);
+        space.set(fresh.compute(graph, entity)).axes.transform(point.set(local));
+        return dest.set(isPoint ? point.add(space.origin) : point);
     }
 
     Vector3f toLocal(TransformGraph graph, long entity, Vector3fc world, boolean isPoint, Vector3f dest) {
         check(isPoint ? "world point" : "world direction", entity, world);
-        loadOwn(graph, entity);
-        invertFrame(entity);
+        invert(space.set(fresh.compute(graph, entity)), entity);
         point.set(world);
-        return dest.set(basis.transform(isPoint ? point.sub(origin) : point));
+        return dest.set(isPoint ? space.pointToLocal(point) : space.directionToLocal(point));
     }
 
     void setPosition(TransformGraph graph, long entity, float x, float y, float z) {
         PoseChecks.checkFinite("world position", entity, x, y, z);
-        LocalTransform local = graph.world.write(entity, Types.LOCAL);
-        loadInverseOfParent(graph, entity);
-        basis.transform(point.set(x, y, z).sub(origin));
+        LocalTransform local = graph.world.write(entity, TransformTypes.LOCAL);
+        inverseOf(graph, graph.parentOf(entity), space).pointToLocal(point.set(x, y, z));
         local.setPosition(graph.world.rowOf(entity), (float) point.x, (float) point.y, (float) point.z);
     }
 
@@ -79,11 +76,12 @@ final class WorldSpace {
 
     void setScale(TransformGraph graph, long entity, float x, float y, float z) {
         PoseChecks.checkFinite("world scale", entity, x, y, z);
-        LocalTransform local = graph.world.write(entity, Types.LOCAL);
+        LocalTransform local = graph.world.write(entity, TransformTypes.LOCAL);
         loadUnscaled(graph, entity);
-        invertFrame(parentOf(graph, entity));
+        invert(space, graph.parentOf(entity));
         orientation.split(map);
-        scale.set(x, y, z).div(orientation.lengths);
+        Vector3d lengths = orientation.lengths;
+        scale.set(x / lengths.x, y / lengths.y, z / lengths.z);
         local.setScale(graph.world.rowOf(entity), (float) scale.x, (float) scale.y, (float) scale.z);
     }
 
@@ -93,9 +91,8 @@ final class WorldSpace {
         if (up.set(upHint).lengthSquared() == 0) {
             throw new IllegalArgumentException("The up direction of " + Entity.toString(entity) + " must not be zero.");
         }
-        graph.world.write(entity, Types.LOCAL);
-        loadOwn(graph, entity);
-        if (back.set(origin).sub(target).lengthSquared() == 0) {
+        graph.world.write(entity, TransformTypes.LOCAL);
+        if (back.set(space.set(fresh.compute(graph, entity)).origin).sub(target).lengthSquared() == 0) {
             return;
         }
         if (!Orientation.cross(up.normalize(), back.normalize(), right)) {
@@ -113,10 +110,8 @@ final class WorldSpace {
 
     /** Gives an entity the local rotation that makes the axes in {@link #map} its world rotation. */
     private void setAxes(TransformGraph graph, long entity) {
-        LocalTransform local = graph.world.write(entity, Types.LOCAL);
-        loadInverseOfParent(graph, entity);
-        orientation.split(basis.mul(map, map));
-        Quaterniond q = orientation.rotation;
+        LocalTransform local = graph.world.write(entity, TransformTypes.LOCAL);
+        Quaterniond q = inverseOf(graph, graph.parentOf(entity), space).rotationToLocal(map);
         local.setRotation(graph.world.rowOf(entity), (float) q.x, (float) q.y, (float) q.z, (float) q.w);
     }
 
@@ -126,22 +121,7 @@ final class WorldSpace {
      */
     boolean keepWorld(TransformGraph graph, long entity, long parent) {
         loadUnscaled(graph, entity);
-        basis.transform(point).add(origin);
-        orientation.rotation.set(turn);
-        load(graph, parent);
-        invertFrame(parent);
-        basis.transform(point.sub(origin));
-        orientation.split(basis.mul(map, map));
-        boolean exact = orientation.reproduces(map, scale, SHEAR_TOLERANCE);
-        scale.mul(orientation.lengths);
-        for (int i = 0; i < 3; i++) {
-            pose[i] = (float) point.get(i);
-            pose[7 + i] = (float) scale.get(i);
-        }
-        pose[3] = (float) orientation.rotation.x;
-        pose[4] = (float) orientation.rotation.y;
-        pose[5] = (float) orientation.rotation.z;
-        pose[6] = (float) orientation.rotation.w;
+        boolean exact = inverseOf(graph, parent, newParent).adopt(space, pose, 0);
         PoseChecks.checkFinite("position under the new parent", entity, pose[0], pose[1], pose[2]);
         PoseChecks.checkFinite("scale under the new parent", entity, pose[7], pose[8], pose[9]);
         return exact;
@@ -149,78 +129,53 @@ final class WorldSpace {
 
     /** Splits an entity's world matrix, with its own scale left out so that a zero there loses no rotation. */
     private void splitOwn(TransformGraph graph, long entity) {
-        graph.world.read(entity, Types.LOCAL);
+        graph.world.read(entity, TransformTypes.LOCAL);
         if (graph.references.computed(Entity.index(entity)) == null) {
             loadUnscaled(graph, entity);
         } else {
-            loadOwn(graph, entity);
-            map.set(basis);
+            map.set(space.set(fresh.compute(graph, entity)).axes);
             scale.set(1);
         }
         if (!orientation.split(map)) {
             // An ancestor has collapsed, so the rotations are all that is left to go by.
             orientation.rotation.identity();
-            for (long at = entity; at != Entity.NONE; at = parentOf(graph, at)) {
-                graph.world.read(at, Types.LOCAL).get(graph.world.rowOf(at), 1, pose, 0);
+            for (long at = entity; at != Entity.NONE; at = graph.parentOf(at)) {
+                graph.world.read(at, TransformTypes.LOCAL).get(graph.world.rowOf(at), 1, pose, 0);
                 orientation.rotation.premul(pose[3], pose[4], pose[5], pose[6]).normalize();
             }
             orientation.split(map);
         }
     }
 
-    /** Loads the parent's frame, the pose into {@link #point}, {@link #turn} and {@link #scale}, and the map. */
+    /** Loads the parent's {@link #space}, the entity's {@link #pose} and {@link #scale}, and its other axes as the map. */
     private void loadUnscaled(TransformGraph graph, long entity) {
-        load(graph, parentOf(graph, entity));
-        if (graph.world.has(entity, Types.LOCAL)) {
-            graph.world.read(entity, Types.LOCAL).get(graph.world.rowOf(entity), 1, pose, 0);
-            point.set(pose[0], pose[1], pose[2]);
-            turn.set(pose[3], pose[4], pose[5], pose[6]).normalize();
-            scale.set(pose[7], pose[8], pose[9]);
+        load(graph, graph.parentOf(entity), space);
+        if (graph.world.has(entity, TransformTypes.LOCAL)) {
+            graph.world.read(entity, TransformTypes.LOCAL).get(graph.world.rowOf(entity), 1, pose, 0);
         } else {
-            point.set(0);
-            turn.identity();
-            scale.set(1);
+            Raw.identity(pose);
         }
-        basis.mul(map.rotation(turn), map);
+        scale.set(pose[7], pose[8], pose[9]);
+        space.unscaledAxes(pose, 0, map);
     }
 
-    private void loadInverseOfParent(TransformGraph graph, long entity) {
-        long parent = parentOf(graph, entity);
-        load(graph, parent);
-        invertFrame(parent);
+    /** No entity, and one without a transform, have the world's own space. */
+    private Space load(TransformGraph graph, long entity, Space dest) {
+        boolean own = entity != Entity.NONE && graph.world.has(entity, TransformTypes.LOCAL);
+        return own ? dest.set(fresh.compute(graph, entity)) : dest.reset();
     }
 
-    /** No entity, and one without a transform, have the world's own frame. */
-    private void load(TransformGraph graph, long entity) {
-        if (entity != Entity.NONE && graph.world.has(entity, Types.LOCAL)) {
-            loadOwn(graph, entity);
-        } else {
-            basis.set(1, 0, 0, 0, 1, 0, 0, 0, 1);
-            origin.set(0);
-        }
+    private Space inverseOf(TransformGraph graph, long entity, Space dest) {
+        return invert(load(graph, entity, dest), entity);
     }
 
-    private void loadOwn(TransformGraph graph, long entity) {
-        fresh.compute(graph, entity);
-        float[] m = fresh.matrix;
-        basis.set(m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7], m[8]);
-        origin.set(m[9], m[10], m[11]);
-    }
-
-    private void invertFrame(long entity) {
-        double box = basis.getColumn(0, right).length()
-                * basis.getColumn(1, right).length()
-                * basis.getColumn(2, right).length();
-        if (!(Math.abs(basis.determinant()) > Orientation.FLAT * box)) {
+    private static Space invert(Space loaded, long entity) {
+        if (!loaded.invert()) {
             throw new IllegalArgumentException("The world matrix of " + Entity.toString(entity)
                     + " is singular, so nothing can be converted into its space. Give it and its ancestors a scale that"
                     + " is not zero.");
         }
-        basis.invert();
-    }
-
-    private static long parentOf(TransformGraph graph, long entity) {
-        return graph.world.entityAt(graph.links.parent(Entity.index(entity)));
+        return loaded;
     }
 
     private static void check(String what, long entity, Vector3fc vector) {

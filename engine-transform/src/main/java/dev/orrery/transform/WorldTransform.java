@@ -1,9 +1,9 @@
 package dev.orrery.transform;
 
-import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.transform.internal.kernel.MatrixRows;
+import dev.orrery.transform.internal.kernel.Raw;
 import java.nio.FloatBuffer;
-import java.util.Arrays;
 import java.util.Objects;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3f;
@@ -16,23 +16,23 @@ import org.joml.Vector3f;
  * <p>Any number of threads may read it while no pass runs. A range outside the chunk, the array or the buffer's limit
  * throws {@link IndexOutOfBoundsException}.
  */
-public final class WorldTransform extends Column {
+@SuppressWarnings("exports") // The superclass has no public member of its own.
+public final class WorldTransform extends MatrixRows {
     /** The component, which comes and goes with {@link LocalTransform}. It can only be read. */
-    public static final ComponentType<WorldTransform> TYPE = Types.WORLD.publicType();
+    public static final ComponentType<WorldTransform> TYPE = TransformTypes.WORLD.publicType();
 
     /** The floats of one matrix in an array or a buffer: four columns of three, the translation last. */
-    public static final int FLOATS = 12;
+    public static final int FLOATS = Raw.MATRIX;
 
-    private static final float[] IDENTITY = {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
+    private static final int FLOATS_4X4 = 16;
 
-    /** Longer than its rows, for a vector kernel's last load and store. */
-    float[] values = new float[1];
+    private static final ThreadLocal<float[]> SCRATCH = ThreadLocal.withInitial(() -> new float[FLOATS_4X4]);
 
     WorldTransform() {}
 
     /** Stores a row's matrix as of the last pass in {@code dest}, and returns that. */
     public Matrix4x3f get(int row, Matrix4x3f dest) {
-        return Matrices.load(values, checkRow(row) * FLOATS, dest);
+        return Raw.load(values, checkRow(row) * FLOATS, dest);
     }
 
     /** Stores a row's translation as of the last pass in {@code dest}, and returns that. */
@@ -57,37 +57,21 @@ public final class WorldTransform extends Column {
         return dest.put(index, values, row * FLOATS, count * FLOATS);
     }
 
-    void touch(int row, int count) {
-        markChanged(row, count);
-    }
-
-    void touch(long[] rows) {
-        markChanged(rows);
-    }
-
-    /** Takes the rows whose bits are set from another column of the same chunk. */
-    void copyRows(WorldTransform source, long[] rows) {
-        markChanged(rows);
-        for (int word = 0; word < rows.length; word++) {
-            for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
-                int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-                copyRow(row, source, row);
+    /** Fetches the 12 floats and spreads them out from the end, so it needs no scratch. */
+    float[] get4x4(int row, float[] dest, int at) {
+        Objects.checkFromIndexSize(at, FLOATS_4X4, dest.length);
+        get(row, 1, dest, at);
+        for (int column = 3; column >= 0; column--) {
+            dest[at + 4 * column + 3] = column == 3 ? 1 : 0;
+            for (int i = 2; i >= 0; i--) {
+                dest[at + 4 * column + i] = dest[at + 3 * column + i];
             }
         }
+        return dest;
     }
 
-    @Override
-    protected void resize(int capacity) {
-        values = Arrays.copyOf(values, (capacity - 1) * FLOATS + Kernel.WIDEST);
-    }
-
-    @Override
-    protected void copyRow(int row, Column source, int sourceRow) {
-        System.arraycopy(((WorldTransform) source).values, sourceRow * FLOATS, values, row * FLOATS, FLOATS);
-    }
-
-    @Override
-    protected void clearRow(int row) {
-        System.arraycopy(IDENTITY, 0, values, row * FLOATS, FLOATS);
+    /** Writes the buffer once and never reads it, since it may be memory that a driver has mapped for writing. */
+    FloatBuffer get4x4(int row, FloatBuffer dest, int at) {
+        return dest.put(at, get4x4(row, SCRATCH.get(), 0));
     }
 }

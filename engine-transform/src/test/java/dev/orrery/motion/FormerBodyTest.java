@@ -65,19 +65,6 @@ class FormerBodyTest {
     }
 
     @Test
-    void itDoesNotStopAVisitorFromBeingTheFirstToAskForAService() {
-        long body = bodyAt(-5);
-        world.remove(body, Interpolated.TYPE);
-        world.flush();
-
-        world.query().all(LocalTransform.TYPE).build().forEach((chunk, rows) -> Transforms.of(world));
-        assertThat(drawnZ(body)).isEqualTo(-5);
-        bodyAt(0);
-        assertThat(drawnZ(body)).isEqualTo(-5);
-        assertThat(world.has(body, RenderTransform.POSE)).isFalse();
-    }
-
-    @Test
     void itKeepsARenderPoseThatAnotherComponentRequiresAndThatStartsAtItsLocalPose() {
         long shaken = bodyAt(-5);
         long other = bodyAt(-6);
@@ -95,15 +82,16 @@ class FormerBodyTest {
     }
 
     @Test
-    void whatARemoveHookOfTheRenderPoseThrowsComesOutOfTheFlush() {
+    void whatARemoveHookOfTheRenderPoseThrowsComesOutOfTheRemoval() {
         long body = bodyAt(-5);
         assertThat(drawnZ(body)).isEqualTo(-5);
         world.onRemove(RenderTransform.POSE, entity -> {
             throw new IllegalArgumentException("from the hook");
         });
 
-        world.remove(body, Interpolated.TYPE);
-        assertThatIllegalArgumentException().isThrownBy(world::flush).withMessage("from the hook");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> world.remove(body, Interpolated.TYPE))
+                .withMessage("from the hook");
         assertThat(drawnZ(body)).isEqualTo(-5);
 
         world.add(body, RenderTransform.POSE);

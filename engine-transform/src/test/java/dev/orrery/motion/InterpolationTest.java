@@ -295,8 +295,8 @@ class InterpolationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FIRST, false, 2", "MIDDLE, false, 1.25", "MIDDLE, true, 1.25", "LAST, true, 2"})
-    void theMainSlotIsBlendedAndWhatFallsOutsideTheSnapshotsIsNot(Slot slot, boolean byCommand, double drawn) {
+    @CsvSource({"FIRST, false", "FIRST, true", "MIDDLE, false", "MIDDLE, true", "LAST, false", "LAST, true"})
+    void aWriteOrACommandFromAnySlotOfTheStepIsBlended(Slot slot, boolean byCommand) {
         try (Rig slotted = new Rig(slot)) {
             long walker = slotted.body();
             slotted.walk(walker);
@@ -306,7 +306,7 @@ class InterpolationTest {
             }
             slotted.tick(2.25);
 
-            slotted.assertDrawnAt(walker, drawn, 0, 0);
+            slotted.assertDrawnAt(walker, 1.25, 0, 0);
         }
     }
 
@@ -356,7 +356,7 @@ class InterpolationTest {
         long early = world.create(LocalTransform.TYPE);
         world.write(early, LocalTransform.TYPE).setPosition(world.rowOf(early), 5, 0, 0);
         world.add(early, Interpolated.TYPE);
-        assertNear(world.read(early, RenderTransform.POSE).position(world.rowOf(early), new Vector3f()), 0, 0, 0);
+        assertNear(world.read(early, RenderTransform.POSE).position(world.rowOf(early), new Vector3f()), 5, 0, 0);
         new TransformSystem().resolve(world);
         new PhysicsInterpolationSystem().resolve(world, 0.5f);
 

@@ -8,7 +8,11 @@ import com.sun.management.ThreadMXBean;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobScheduler;
+import dev.orrery.loop.EngineLoop;
+import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
+import dev.orrery.loop.SystemAccess;
+import dev.orrery.transform.RenderTransform;
 import dev.orrery.transform.TransformKernel;
 import dev.orrery.transform.TransformSystem;
 import dev.orrery.transform.Transforms;
@@ -54,6 +58,66 @@ class MotionTest {
                     .startsWith(rig.motion.beforeStep())
                     .endsWith(rig.motion.afterStep());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLoopWithInterpolationAloneBlendsAlsoIfAStepTakesItsOwnSnapshots(boolean own) {
+        World world = new World();
+        Transforms transforms = Transforms.of(world);
+        long body = world.create(Smoothed.TYPE);
+        transforms.setPosition(body, 0, 0, 0);
+        EngineSystem walk = EngineSystem.of("Walk", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, done) -> {
+            if (own) {
+                PoseSnapshotSystem.beforeStep().record(world);
+            }
+            transforms.setPosition(body, (float) context.time().stepCount(), 0, 0);
+            if (own) {
+                PoseSnapshotSystem.afterStep().record(world);
+            }
+            return done;
+        });
+        EngineLoop.Builder builder =
+                EngineLoop.builder().world(world).workers(0).fixedRate(50);
+        try (EngineLoop loop =
+                builder.add(walk).add(new PhysicsInterpolationSystem()).build()) {
+            loop.tick(45_000_000);
+        }
+        assertThat(transforms.renderMatrix(body, new Matrix4x3f()).m30()).isEqualTo(1.25f);
+        assertThat(transforms.worldMatrix(body, new Matrix4x3f()).m30()).isEqualTo(2);
+    }
+
+    @Test
+    void aLoopWithInterpolationAloneFadesCorrections() {
+        World world = new World();
+        long body = world.create(Smoothed.TYPE);
+        EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(0);
+        try (EngineLoop loop = builder.add(new PhysicsInterpolationSystem()).build()) {
+            loop.tick(0);
+            Smoothed.correct(world, body, new Vector3f(1, 0, 0), new Quaternionf());
+            loop.tick(100_000_000);
+        }
+        assertThat(Transforms.of(world).renderMatrix(body, new Matrix4x3f()).m30())
+                .isCloseTo(0.5f, within(1e-6f));
+    }
+
+    @Test
+    void aRenderPoseThatASystemWritesBesideInterpolationIsDrawnInTheSameTick() {
+        World world = new World();
+        long shaken = world.create(RenderTransform.POSE);
+        EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(0);
+        Motion.install(builder);
+        SystemAccess access = SystemAccess.builder().write(RenderTransform.POSE).build();
+        builder.add(EngineSystem.of("Shake", Phase.PRE_RENDER, access, (context, done) -> {
+            world.write(shaken, RenderTransform.POSE).setPosition(world.rowOf(shaken), 3, 0, 0);
+            return done;
+        }));
+        try (EngineLoop loop = builder.build()) {
+            loop.tick(0);
+            assertThat(loop.schedule().ambiguities()).isEmpty();
+        }
+        assertThat(Transforms.of(world).renderMatrix(shaken, new Matrix4x3f()).m30())
+                .isEqualTo(3);
     }
 
     @ParameterizedTest

@@ -58,7 +58,7 @@ final class Rig implements AutoCloseable {
         pass = motion.transform();
         EngineSystem step = script(Phase.FIXED_UPDATE, stepSlot, context -> inStep.accept(context));
         if (stepSlot != Slot.MIDDLE) {
-            // The script declares writes that the snapshots make too, so access alone does not order them.
+            // Programs may state such an order, and the snapshots enclose the step all the same.
             builder.order(step, stepSlot == Slot.FIRST ? motion.beforeStep() : motion.afterStep());
         }
         loop = builder.add(step)

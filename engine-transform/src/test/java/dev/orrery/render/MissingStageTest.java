@@ -1,7 +1,7 @@
 package dev.orrery.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.Entity;
@@ -9,6 +9,7 @@ import dev.orrery.ecs.World;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
+import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.motion.Interpolated;
 import dev.orrery.motion.PoseSnapshotSystem;
@@ -110,23 +111,46 @@ class MissingStageTest {
         assertThat(listedZ()).isEqualTo(-30);
     }
 
-    @Test
-    void boundsFailOnceTheRenderPassesStopAndRecoverWithTheNext() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBodyThatMovesAfterInterpolationHasStoppedIsDrawnWhereItIs(boolean plainRenderPass) {
         transforms.setPosition(body, 0, 0, -10);
         interpolate();
         assertThat(listedZ()).isEqualTo(-10);
 
-        transforms.setPosition(body, 0, 0, -20);
-        assertThatIllegalStateException().isThrownBy(studio::draw).withMessageContaining("PhysicsInterpolationSystem");
-        try (EngineLoop loop = EngineLoop.builder()
-                .world(world)
-                .workers(0)
-                .add(new BoundsSystem())
-                .build()) {
-            assertThatThrownBy(() -> loop.tick(0)).hasCauseInstanceOf(IllegalStateException.class);
+        transforms.setPosition(body, 0, 0, -7);
+        if (plainRenderPass) {
+            resolvePlainly();
         }
+        assertThat(listedZ()).isEqualTo(-7);
+        assertThat(drawnZ(body)).isEqualTo(-7);
+
         interpolate();
-        assertThat(listedZ()).isEqualTo(-20);
+        assertThat(listedZ()).isEqualTo(-7);
+    }
+
+    @Test
+    void aBodyThatIsCreatedAfterInterpolationIsDrawnAtItsPoseByAPlainRenderPass() {
+        interpolate();
+        long late = world.create(Interpolated.TYPE);
+        transforms.setPosition(late, 0, 0, 9);
+        resolvePlainly();
+        assertThat(drawnZ(late)).isEqualTo(9);
+    }
+
+    @Test
+    void aPlainRenderPassAfterInterpolationKeepsTheBlend() {
+        transforms.setPosition(body, 0, 0, -20);
+        studio.chain.motion().beforeStep().record(world);
+        transforms.setPosition(body, 0, 0, -40);
+        studio.chain.motion().afterStep().record(world);
+        studio.chain.transform().resolve(world);
+        studio.chain.motion().interpolation().resolve(world, 0.5f);
+
+        transforms.setPosition(child, 0, 0, -1);
+        resolvePlainly();
+
+        assertThat(listedZ()).isEqualTo(-31);
     }
 
     @Test
@@ -144,7 +168,7 @@ class MissingStageTest {
     }
 
     @Test
-    void aBodyThatIsMovedAndResolvedBetweenTheStagesIsDrawnThereInTheNextTick() {
+    void aBodyThatIsMovedAndResolvedBetweenTheStagesIsDrawnThereAtOnce() {
         TransformSystem again = new TransformSystem();
         var late = Studio.system(
                 Phase.PRE_RENDER,
@@ -158,37 +182,9 @@ class MissingStageTest {
         try (EngineLoop loop = studio.builder.build()) {
             for (int tick = 0; tick < 4; tick++) {
                 loop.tick(Studio.TICK);
-                assertThat(drawnZ(child)).isEqualTo(-10 * tick);
+                assertThat(drawnZ(child)).isEqualTo(-10 * (tick + 1));
             }
         }
-    }
-
-    @Test
-    void aPlainRenderPassCannotStandInForInterpolation() {
-        transforms.setPosition(body, 0, 0, -10);
-        interpolate();
-        assertThat(listedZ()).isEqualTo(-10);
-
-        transforms.setPosition(body, 0, 0, -20);
-        resolvePlainly();
-        assertThatIllegalStateException()
-                .isThrownBy(studio::draw)
-                .withMessageContaining("PhysicsInterpolationSystem")
-                .withMessageNotContaining("RenderTransformSystem");
-        interpolate();
-        assertThat(listedZ()).isEqualTo(-20);
-    }
-
-    @Test
-    void boundsAskForAPlainRenderPassInAWorldThatNeverInterpolated() {
-        transforms.setPosition(body, 0, 0, -10);
-        resolvePlainly();
-        assertThat(listedZ()).isEqualTo(-10);
-
-        transforms.setPosition(body, 0, 0, -20);
-        assertThatIllegalStateException().isThrownBy(studio::draw).withMessageContaining("RenderTransformSystem");
-        resolvePlainly();
-        assertThat(listedZ()).isEqualTo(-20);
     }
 
     @Test
@@ -274,6 +270,43 @@ class MissingStageTest {
         world.destroy(child);
         interpolate();
         runRefused(SystemAccess.NONE, () -> studio.chain.bounds().resolve(world));
+    }
+
+    static Stream<StageSystem> stages() {
+        return Stream.of(
+                new TransformSystem(),
+                new RenderTransformSystem(),
+                new BoundsSystem(),
+                new CullingSystem(),
+                new InstanceSystem());
+    }
+
+    @ParameterizedTest
+    @MethodSource("stages")
+    void aSystemThatIncludesAStagesAccessMayRunIt(StageSystem stage) {
+        studio.draw();
+        runRefused(SystemAccess.NONE, () -> stage.resolve(world));
+        var declared = Studio.system(
+                Phase.PRE_RENDER, SystemAccess.builder().include(stage.access()), context -> stage.resolve(world));
+        try (EngineLoop loop =
+                EngineLoop.builder().world(world).workers(0).add(declared).build()) {
+            assertThatCode(() -> loop.tick(0)).doesNotThrowAnyException();
+        }
+    }
+
+    @Test
+    void aSystemThatRunsThePassUndeclaredIsToldToIncludeItsAccess() {
+        var undeclared = Studio.system(
+                Phase.UPDATE,
+                SystemAccess.builder(),
+                context -> studio.chain.transform().resolve(world));
+        try (EngineLoop loop =
+                EngineLoop.builder().world(world).workers(0).add(undeclared).build()) {
+            assertThatThrownBy(() -> loop.tick(0))
+                    .cause()
+                    .hasMessageContaining("include()")
+                    .hasMessageNotContaining("write()");
+        }
     }
 
     /** Runs a call from a system that declares too little. */

@@ -20,19 +20,18 @@ import org.joml.Matrix4x3f;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
 
-/** Edits a scene at random while it goes from no render pass, to a plain one, to interpolation. */
+/** Edits a scene at random while each frame has no render pass, a plain one, or interpolation. */
 class RenderPassSwitchTest {
-    private static final int FRAMES_PER_MODE = 8;
 
     @Test
     void everyEntityIsDrawnWhereTheManualSays() {
         for (int seed = 0; seed < 100; seed++) {
             Scene scene = new Scene(seed);
-            for (int frame = 0; frame < 3 * FRAMES_PER_MODE; frame++) {
+            for (int frame = 0; frame < 24; frame++) {
                 for (int i = 0; i < 6; i++) {
                     scene.edit();
                 }
-                int mode = frame / FRAMES_PER_MODE;
+                int mode = scene.random.nextInt(3);
                 new TransformSystem().resolve(scene.world);
                 if (mode == 1) {
                     new RenderTransformSystem().resolve(scene.world);
@@ -40,11 +39,15 @@ class RenderPassSwitchTest {
                     new PhysicsInterpolationSystem().resolve(scene.world, 1);
                 }
                 for (long entity : scene.entities) {
+                    // With no render pass, a render pose shows only on what has not moved since the last one.
+                    if (mode == 0 && scene.isPosed(entity)) {
+                        continue;
+                    }
                     assertThat(scene.transforms
                                     .renderMatrix(entity, new Matrix4x3f())
                                     .m30())
                             .as("seed %d, frame %d", seed, frame)
-                            .isEqualTo(scene.expectedX(entity, mode > 0));
+                            .isEqualTo(scene.expectedX(entity));
                 }
             }
         }
@@ -67,12 +70,14 @@ class RenderPassSwitchTest {
             }
         }
 
-        float expectedX(long entity, boolean posesCount) {
+        boolean isPosed(long entity) {
+            return entity != Entity.NONE && (ownPoses.containsKey(entity) || isPosed(hierarchy.parent(entity)));
+        }
+
+        float expectedX(long entity) {
             float x = 0;
             for (long at = entity; at != Entity.NONE; at = hierarchy.parent(at)) {
-                x += posesCount && ownPoses.containsKey(at)
-                        ? ownPoses.get(at)
-                        : transforms.position(at, new Vector3f()).x;
+                x += ownPoses.containsKey(at) ? ownPoses.get(at) : transforms.position(at, new Vector3f()).x;
             }
             return x;
         }

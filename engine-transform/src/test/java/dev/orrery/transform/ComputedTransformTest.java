@@ -180,4 +180,17 @@ class ComputedTransformTest extends SceneFixture {
             assertThatThrownBy(() -> pass.resolve(world, jobs)).isSameAs(error);
         }
     }
+
+    @Test
+    void aReferenceThatIsTheIdentityActsAsAnyOtherDoes() {
+        long billboard = root(5);
+        computed.set(
+                billboard,
+                (matrix, references) ->
+                        references.get(0).normalize3x3(matrix).rotateY(1).scale(2),
+                root(0));
+        resolve();
+        assertThat(x(billboard)).isEqualTo(5);
+        assertThat(fresh(billboard).m30()).isEqualTo(5);
+    }
 }

@@ -11,12 +11,14 @@ import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
+import org.joml.Matrix4x3f;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -210,7 +212,7 @@ class CreatingAndCopyingTest extends SceneFixture {
 
     @ParameterizedTest
     @ValueSource(strings = {"copyFrom", "add hook", "callback", "create"})
-    void whatWasLinkedUnderADiscardedEntityGoesWithItAndIsReported(String route) {
+    void anOlderEntityThatWasLinkedUnderADiscardedOneSurvivesAsARoot(String route) {
         long[] prefab = chain(2);
         long holder = root(5);
         long camera = child(holder, 1);
@@ -234,12 +236,50 @@ class CreatingAndCopyingTest extends SceneFixture {
                 })
                 .isSameAs(failure);
 
-        assertThat(failure.getSuppressed()).hasSize(1);
-        assertThat(failure.getSuppressed()[0])
-                .hasMessageContaining("also destroyed " + Entity.toString(camera) + ", " + Entity.toString(lens) + ".");
-        assertThat(world.entityCount()).isEqualTo(3);
-        assertThat(children(holder)).isEmpty();
-        assertThat(resolve()).isEqualTo(3);
+        assertThat(failure).hasNoSuppressedExceptions();
+        assertThat(world.entityCount()).isEqualTo(5);
+        assertThat(hierarchy.parent(camera)).isEqualTo(Entity.NONE);
+        assertThat(resolve()).isEqualTo(5);
+        assertThat(x(lens)).isEqualTo(2);
+    }
+
+    @Test
+    void whatAHookMadeUnderADiscardedEntityGoesWithItButNotWhatLiesUnderThat() {
+        long prefab = root(0);
+        long camera = root(1);
+        world.add(prefab, MARKED);
+        world.onAdd(MARKED, entity -> hierarchy.setParent(camera, transforms.create(entity)));
+        world.onAdd(MARKED, this::fail);
+
+        assertThatThrownBy(() -> hierarchy.duplicate(prefab)).isSameAs(failure).hasNoSuppressedExceptions();
+
+        assertThat(world.entityCount()).isEqualTo(2);
+        assertThat(hierarchy.parent(camera)).isEqualTo(Entity.NONE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void copyFromKeepsTheLinksOrderAndFunctionsAmongWhatItCopies(boolean toANewWorld) {
+        long parent = child(root(1000), 100);
+        long first = child(parent, 1);
+        child(parent, 2);
+        long last = child(parent, 3);
+        long follower = root(0);
+        computed.set(follower, FOLLOW, last);
+        World target = toANewWorld ? new World() : world;
+
+        long[] copies = target.copyFrom(world, new long[] {last, follower, first, parent});
+
+        pass.resolve(target);
+        Hierarchy links = Hierarchy.of(target);
+        assertThat(links.parent(copies[3])).isEqualTo(Entity.NONE);
+        assertThat(List.of(links.child(copies[3], 0), links.child(copies[3], 1)))
+                .containsExactly(copies[2], copies[0]);
+        assertThat(Arrays.stream(copies).boxed())
+                .map(copy -> Transforms.of(target)
+                        .worldMatrix(copy, new Matrix4x3f())
+                        .m30())
+                .containsExactly(103f, 103f, 101f, 100f);
     }
 
     @Test

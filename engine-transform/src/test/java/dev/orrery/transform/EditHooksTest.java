@@ -102,6 +102,37 @@ class EditHooksTest extends SceneFixture {
     }
 
     @Test
+    void aRemoveHookSeesTheLinksAndPosesOfADyingSubtreeAsTheyWere() {
+        long[] chain = chain(3);
+        long follower = root(0);
+        computed.set(follower, FOLLOW, chain[2]);
+        List<Float> seen = new ArrayList<>();
+        world.onRemove(LocalTransform.TYPE, entity -> {
+            heard.add(hierarchy.parent(chain[2]));
+            seen.add(fresh(chain[2]).m30());
+            seen.add(fresh(follower).m30());
+        });
+
+        world.destroy(chain[0]);
+
+        assertThat(heard).containsExactly(chain[1], chain[1], chain[1]);
+        assertThat(seen).containsOnly(3f);
+    }
+
+    @Test
+    void aRemoveHookSeesTheChildrenOfAnEntityThatLosesItsTransform() {
+        long[] chain = chain(3);
+        world.onRemove(LocalTransform.TYPE, entity -> {
+            heard.add(hierarchy.parent(entity));
+            heard.add(hierarchy.firstChild(entity));
+        });
+
+        world.remove(chain[1], LocalTransform.TYPE);
+
+        assertThat(heard).containsExactly(chain[0], chain[2]);
+    }
+
+    @Test
     void anAddHookCannotSlipACycleIntoALink() {
         long parent = root(0);
         long bare = world.create();

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * references come before their dependents, and positions are whole numbers, so that sums are exact.
  */
 class LargePassTest extends SceneFixture {
-    private static final int SIZE = 36_000;
+    private static final int SIZE = 42_000;
     private static final int ROOTS = 6_000;
     private static final int NONE = -1;
 
@@ -99,7 +99,7 @@ class LargePassTest extends SceneFixture {
                     follow(node);
                 }
             }
-            if (node % 5 == 1) {
+            if (node % 5 < 3) {
                 world.add(ids[node], RenderTransform.POSE);
                 draw(node);
             }

@@ -14,7 +14,7 @@ class LargeShapesTest extends SceneFixture {
     private static final int DEEP = 100_000;
 
     private long cycleCheckSteps() {
-        return TransformGraph.of(world).cycles.steps;
+        return TransformTypes.graph(world).cycles.steps;
     }
 
     @ParameterizedTest

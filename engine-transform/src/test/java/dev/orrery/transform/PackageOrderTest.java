@@ -2,6 +2,7 @@ package dev.orrery.transform;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -9,6 +10,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
@@ -45,6 +47,19 @@ class PackageOrderTest {
     @Test
     void everyClassIsInOneOfTheOrderedPackages() {
         classes().should().resideInAnyPackage(patterns(ORDER)).check(LIBRARY);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.orrery.(**)").should().beFreeOfCycles().check(LIBRARY);
+    }
+
+    @Test
+    void theInternalPackagesOfTransformHaveAnOrderToo() {
+        List<String> order = Stream.of("kernel", "graph", "space", "pass")
+                .map(name -> "transform.internal." + name)
+                .toList();
+        assertThat(usesOfLaterPackages(order)).isEmpty();
     }
 
     @Test

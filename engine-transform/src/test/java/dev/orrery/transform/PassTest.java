@@ -15,7 +15,11 @@ import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemFailedException;
+import dev.orrery.transform.internal.kernel.Kernel;
+import dev.orrery.transform.internal.kernel.MatrixRows;
+import dev.orrery.transform.internal.kernel.ParentColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.joml.Vector3f;
@@ -259,5 +263,53 @@ class PassTest extends SceneFixture {
                     .hasMessageContaining("setParent");
         }
         assertThat(children(first)).isEmpty();
+    }
+
+    @Test
+    void aFewScatteredWritesInALargeWorldStayOnTheTickingThread() {
+        long last = oneWideTree();
+        resolve();
+        for (int i = 0; i < 4; i++) {
+            transforms.setPosition(hierarchy.child(hierarchy.root(last), i * Chunk.maxRows()), 2, 0, 0);
+        }
+        try (EngineLoop loop = loop(pass)) {
+            assertThat(trace(loop)).containsExactly("transform: transform");
+        }
+        assertThat(pass.resolvedCount()).isEqualTo(8);
+    }
+
+    @Test
+    void thePassGivesTheChosenKernelRunsOf32RowsOrMoreAndComputesShorterOnesToo() {
+        long root = root(1);
+        long[] children = new long[200];
+        Arrays.setAll(children, i -> child(root, i));
+        resolve();
+        for (int i = 0; i < children.length; i++) {
+            if (i != 31 && i != 64) {
+                transforms.setPosition(children[i], -i, 0, 0);
+            }
+        }
+
+        Kernel vector = TransformKernel.VECTOR.load();
+        List<Integer> runs = new ArrayList<>();
+        Passes.of(world)
+                .transform()
+                .stage(new Kernel() {
+                    @Override
+                    public void roots(float[] in, float[] out, int from, int to) {
+                        throw new AssertionError("No root was written.");
+                    }
+
+                    @Override
+                    public void children(
+                            float[] in, ParentColumn links, MatrixRows[] above, float[] out, int from, int to) {
+                        runs.add(to - from);
+                        vector.children(in, links, above, out, from, to);
+                    }
+                })
+                .run();
+
+        assertThat(runs).containsExactly(32, 135);
+        assertThat(Arrays.stream(children)).allMatch(child -> matrix(child).equals(fresh(child)));
     }
 }

@@ -6,8 +6,10 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PublicTypesTest {
@@ -16,6 +18,7 @@ class PublicTypesTest {
                     .importPackages("dev.orrery.transform", "dev.orrery.motion", "dev.orrery.render")
                     .stream()
                     .filter(PublicTypesTest::isPublic)
+                    .filter(type -> !type.getPackageName().contains(".internal"))
                     .toList();
 
     private static boolean isPublic(JavaClass type) {
@@ -29,6 +32,16 @@ class PublicTypesTest {
                 .isNotEmpty()
                 .allMatch(PublicTypesTest::isPublic);
         assertThat(PUBLIC).flatMap(JavaClass::getAllRawInterfaces).isNotEmpty().allMatch(PublicTypesTest::isPublic);
+    }
+
+    @Test
+    void noPublicMemberIsInheritedFromAnInternalClass() {
+        assertThat(PUBLIC)
+                .flatMap(type -> Stream.<Member>concat(
+                                Stream.of(type.reflect().getMethods()),
+                                Stream.of(type.reflect().getFields()))
+                        .toList())
+                .noneMatch(member -> member.getDeclaringClass().getPackageName().contains(".internal"));
     }
 
     @Test

@@ -111,8 +111,10 @@ class RandomEditTest {
         for (int i = 0; i < WIDE; i++) {
             edits.create(children.get(edits.random.nextInt(WIDE)));
         }
-        for (int i = 0; i < WIDE; i += 3) {
-            edits.toggleRenderPose(roots.get(i));
+        for (int i = 0; i < WIDE; i++) {
+            if (i % 4 != 0) {
+                edits.toggleRenderPose(roots.get(i));
+            }
         }
         for (int i = 0; i < 40; i++) {
             edits.toggleRenderPose(edits.pick());

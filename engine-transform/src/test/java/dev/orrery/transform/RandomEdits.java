@@ -240,7 +240,8 @@ final class RandomEdits {
 
     void toggleRenderPose(Node node) {
         model.giveTransform(node);
-        node.renderPose = node.renderPose == null ? new float[] {0, 0, 0, 0, 0, 0, 1, 1, 1, 1} : null;
+        node.renderPose = node.renderPose == null ? new float[0] : null;
+        node.written |= node.renderPose == null;
         set(node, RenderTransform.POSE, node.renderPose != null);
         if (random.nextBoolean()) {
             writeRenderPose(node);

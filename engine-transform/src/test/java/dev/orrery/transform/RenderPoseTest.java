@@ -7,6 +7,7 @@ import dev.orrery.ecs.World;
 import java.util.ArrayList;
 import java.util.List;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
 
 class RenderPoseTest extends SceneFixture {
@@ -39,16 +40,38 @@ class RenderPoseTest extends SceneFixture {
     }
 
     @Test
-    void aRenderPoseStartsAsTheIdentityWhetherOrNotAServiceExists() {
+    void aRenderPoseStartsAsTheLocalPoseWhetherOrNotAServiceExists() {
         for (World each : List.of(world, new World())) {
             long entity = each.create(LocalTransform.TYPE);
             each.write(entity, LocalTransform.TYPE).setPosition(each.rowOf(entity), 5, 0, 0);
             each.add(entity, RenderTransform.POSE);
+            assertThat(each.read(entity, RenderTransform.POSE).position(each.rowOf(entity), new Vector3f()))
+                    .isEqualTo(new Vector3f(5, 0, 0));
             pass.resolve(each);
             renderPass.resolve(each);
             assertThat(Transforms.of(each).renderMatrix(entity, new Matrix4x3f()))
-                    .isEqualTo(new Matrix4x3f());
+                    .isEqualTo(new Matrix4x3f().translation(5, 0, 0));
         }
+    }
+
+    @Test
+    void aRenderPoseFollowsTheLocalPoseUntilItIsSetAndThenReplacesIt() {
+        long entity = world.create(RenderTransform.POSE);
+        transforms.setPosition(entity, 5, 0, 0);
+        assertThat(drawnX(entity)).isEqualTo(5);
+
+        drawAt(entity, 1);
+        transforms.setPosition(entity, 6, 0, 0);
+        assertThat(drawnX(entity)).isEqualTo(1);
+    }
+
+    @Test
+    void settingOnePartOfANewRenderPoseKeepsTheOthersOfTheLocalPose() {
+        long entity = root(5);
+        transforms.setScale(entity, 2, 2, 2);
+        drawAt(entity, 1);
+        drawnX(entity);
+        assertThat(transforms.renderMatrix(entity, new Matrix4x3f()).m00()).isEqualTo(2);
     }
 
     @Test

@@ -21,6 +21,7 @@ final class SceneModel {
         /** Null without a transform. */
         float[] pose;
 
+        /** Empty until it is set. */
         float[] renderPose;
         /** Null unless it is computed. */
         List<Node> references;
@@ -181,7 +182,7 @@ final class SceneModel {
     }
 
     private Matrix4x3d matrix(Node node, boolean render, Map<Node, Result> known) {
-        float[] p = render && node.renderPose != null ? node.renderPose : node.pose;
+        float[] p = render && node.renderPose != null && node.renderPose.length > 0 ? node.renderPose : node.pose;
         Matrix4x3d matrix =
                 new Matrix4x3d().translationRotateScale(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9]);
         if (node.parent != null) {

@@ -2,11 +2,13 @@ package dev.orrery.ecs.internal;
 
 import dev.orrery.jobs.JobGroup;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may touch a world. It is open to all, except while a phase runs. */
 public final class AccessGuard {
+    private final Predicate<Object> owned;
     private final AtomicBoolean ticking = new AtomicBoolean();
     private volatile boolean closed;
 
@@ -14,6 +16,11 @@ public final class AccessGuard {
     private @Nullable Thread serviceCreator;
 
     private long tickStamp;
+
+    /** Creates a guard, given a test for the resources that only their own module can declare writing. */
+    public AccessGuard(Predicate<Object> owned) {
+        this.owned = owned;
+    }
 
     /** Claims the world for one tick. */
     public void beginTick() {
@@ -68,7 +75,10 @@ public final class AccessGuard {
             if (!permit.mayWrite(resource)) {
                 throw new IllegalStateException("System '" + permit + "' wrote " + resource + " but "
                         + (permit.mayRead(resource) ? "declares only read access" : "does not declare it")
-                        + ". Pass that component type or resource to write() in its SystemAccess.");
+                        + (owned.test(resource)
+                                ? ". Only its module writes it: to run a system of that module yourself, pass that"
+                                        + " system's access() to include() in your SystemAccess."
+                                : ". Pass that component type or resource to write() in its SystemAccess."));
             }
         }
     }

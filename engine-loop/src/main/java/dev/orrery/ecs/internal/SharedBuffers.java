@@ -1,6 +1,5 @@
 package dev.orrery.ecs.internal;
 
-import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.jobs.JobGroup;
 
 /** A service of every world, which makes the command buffers of systems. */
@@ -9,5 +8,5 @@ public interface SharedBuffers {
     /**
      * Returns a buffer that all the jobs of a group may record in at once. Play it back or clear it after each round.
      */
-    CommandBuffer newBuffer(JobGroup group);
+    Object newBuffer(JobGroup group);
 }

@@ -1,0 +1,178 @@
+package dev.orrery.transform.internal.graph;
+
+import dev.orrery.ecs.Chunk;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+
+/** Keeps each entity in the chunks that suit it: those of its level, with a render matrix if it needs one. */
+final class Levels {
+    /*
+     * A leaf moves at once, so that a scene built from the top never fills chunks only to empty them again. Anything
+     * with a subtree waits for the flush, where all moved subtrees are re-levelled together, each node once.
+     *
+     * A home is a level, doubled, plus one if the entity has a render matrix.
+     */
+
+    private final World world;
+    private final PoseTypes types;
+    private final Links links;
+    private final References references;
+    private final NodeFlags flags;
+    private final IntList queued = new IntList();
+    private final IntList stale = new IntList();
+    private final IntList stack = new IntList();
+
+    Levels(World world, PoseTypes types, Links links, References references, NodeFlags flags) {
+        this.world = world;
+        this.types = types;
+        this.links = links;
+        this.references = references;
+        this.flags = flags;
+    }
+
+    /** For a node whose parent or references have changed. The caller may change structure. */
+    void update(int node) {
+        if (!stale.isEmpty()) {
+            // A hook calls from within a flush, which may yet move what the node depends on.
+            queue(node);
+            return;
+        }
+        int home = rightHome(node);
+        if (home != home(node)) {
+            if (links.firstChild(node) == 0 && references.firstEdge(node) == null) {
+                move(node, home);
+            } else {
+                queue(node);
+            }
+        }
+    }
+
+    /** Has the next flush look at a node. A hook may call this. */
+    void queue(int node) {
+        if (flags.set(node, NodeFlags.QUEUED)) {
+            queued.add(node);
+        }
+    }
+
+    /** Has the next flush look at a node and at all that depends on it. */
+    void queueWithDependents(int node) {
+        queue(node);
+        flags.set(node, NodeFlags.FORCED);
+    }
+
+    void flush() {
+        for (int i = 0; i < queued.size(); i++) {
+            int node = queued.get(i);
+            boolean forced = flags.has(node, NodeFlags.FORCED);
+            flags.clear(node, NodeFlags.QUEUED | NodeFlags.FORCED);
+            if (dropLeftovers(node) && (forced || rightHome(node) != home(node))) {
+                markStale(node);
+            }
+        }
+        queued.clear();
+        for (int i = 0; i < stale.size(); i++) {
+            int node = stale.get(i);
+            for (int child = links.firstChild(node); child != 0; child = links.nextSibling(child)) {
+                markStale(child);
+            }
+            for (References.Edge edge = references.firstEdge(node); edge != null; edge = edge.next) {
+                markStale(edge.dependent);
+            }
+        }
+        // If a user's hook throws in here, the lists stay as they are, and the next flush carries on.
+        for (int i = 0; i < stale.size(); i++) {
+            settle(stale.get(i));
+        }
+        stale.clear();
+    }
+
+    /** Removes the components that hooks could not. Returns whether the node is a living transform. */
+    private boolean dropLeftovers(int node) {
+        long entity = world.entityAt(node);
+        if (entity == Entity.NONE) {
+            return false;
+        }
+        if (references.computed(node) == null) {
+            world.remove(entity, References.COMPUTED);
+        }
+        if (references.firstEdge(node) == null && world.isAlive(entity)) {
+            world.remove(entity, References.REFERENCED);
+        }
+        if (world.isAlive(entity) && !world.has(entity, types.local())) {
+            world.remove(entity, types.render());
+        }
+        return world.isAlive(entity) && world.has(entity, types.local());
+    }
+
+    private void markStale(int node) {
+        if (flags.set(node, NodeFlags.STALE)) {
+            stale.add(node);
+        }
+    }
+
+    /** Moves a node home, after the stale ones among those that it depends on. */
+    private void settle(int start) {
+        stack.clear();
+        pushIfStale(start);
+        while (!stack.isEmpty()) {
+            int node = stack.last();
+            int depth = stack.size();
+            if (flags.has(node, NodeFlags.STALE)) {
+                pushIfStale(links.parent(node));
+                References.Computed computed = references.computed(node);
+                for (int i = 0; computed != null && i < computed.references.length; i++) {
+                    pushIfStale(computed.references[i].source);
+                }
+                if (stack.size() > depth) {
+                    continue;
+                }
+                long entity = world.entityAt(node);
+                if (entity != Entity.NONE && world.has(entity, types.local())) {
+                    move(node, rightHome(node));
+                }
+                flags.clear(node, NodeFlags.STALE);
+            }
+            stack.removeLast();
+        }
+    }
+
+    private void pushIfStale(int node) {
+        if (flags.has(node, NodeFlags.STALE)) {
+            stack.add(node);
+        }
+    }
+
+    private int home(int node) {
+        Chunk chunk = world.chunkOf(world.entityAt(node));
+        return 2 * chunk.partition(ParentColumn.TYPE) + (chunk.has(types.render()) ? 1 : 0);
+    }
+
+    private int rightHome(int node) {
+        int home = below(links.parent(node), world.has(world.entityAt(node), types.renderPose()) ? 1 : 0);
+        References.Computed computed = references.computed(node);
+        for (int i = 0; computed != null && i < computed.references.length; i++) {
+            home = below(computed.references[i].source, home);
+        }
+        return home;
+    }
+
+    /** Returns a home that is at least the given one, and also right for depending on a source. */
+    private int below(int source, int home) {
+        if (source == 0) {
+            return home;
+        }
+        int under = home(source) + 2;
+        return Math.max(under, home) | ((under | home) & 1);
+    }
+
+    private void move(int node, int home) {
+        long entity = world.entityAt(node);
+        world.setPartition(entity, ParentColumn.TYPE, home / 2);
+        if (home % 2 == 1) {
+            world.add(entity, types.render());
+        } else {
+            world.remove(entity, types.render());
+        }
+    }
+}

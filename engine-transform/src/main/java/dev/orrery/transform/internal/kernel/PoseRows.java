@@ -1,0 +1,69 @@
+package dev.orrery.transform.internal.kernel;
+
+import dev.orrery.ecs.Column;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Poses, of {@link Raw#POSE} floats each. A row can be watched, to learn which of its parts somebody has set. */
+public class PoseRows extends PackedRows {
+    static final float[] IDENTITY = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
+
+    private final byte unsetAtFirst;
+    /** For each row, the parts that are still to be set. Null while no row is watched, so that setters pay nothing. */
+    private byte @Nullable [] unset;
+
+    private int capacity;
+
+    /** Creates a column with no capacity, whose new rows are watched or not. */
+    protected PoseRows(boolean watched) {
+        super(IDENTITY);
+        unsetAtFirst = (byte) (watched ? Raw.ALL_PARTS : 0);
+        unset = watched ? new byte[0] : null;
+    }
+
+    /** Notes that a setter has written some parts of a row. */
+    protected final void noteSet(int row, int parts) {
+        if (unset != null) {
+            unset[row] &= (byte) ~parts;
+        }
+    }
+
+    /** Notes that a setter has written whole rows. */
+    protected final void noteRowsSet(int row, int count) {
+        if (unset != null) {
+            Arrays.fill(unset, row, row + count, (byte) 0);
+        }
+    }
+
+    final int unsetParts(int row) {
+        return unset == null ? 0 : unset[row];
+    }
+
+    final void watch(int row, int parts) {
+        if (unset == null && parts != 0) {
+            unset = new byte[capacity];
+        }
+        if (unset != null) {
+            unset[row] = (byte) parts;
+        }
+    }
+
+    @Override
+    protected final void resize(int rows) {
+        super.resize(rows);
+        capacity = rows;
+        unset = unset == null ? null : Arrays.copyOf(unset, rows);
+    }
+
+    @Override
+    protected final void copyRow(int row, Column source, int sourceRow) {
+        super.copyRow(row, source, sourceRow);
+        watch(row, ((PoseRows) source).unsetParts(sourceRow));
+    }
+
+    @Override
+    protected final void clearRow(int row) {
+        super.clearRow(row);
+        watch(row, unsetAtFirst);
+    }
+}

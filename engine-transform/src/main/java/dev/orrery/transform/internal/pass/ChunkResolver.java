@@ -1,0 +1,211 @@
+package dev.orrery.transform.internal.pass;
+
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.graph.Evaluator;
+import dev.orrery.transform.internal.graph.PoseTypes;
+import dev.orrery.transform.internal.graph.References;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Kernel;
+import dev.orrery.transform.internal.kernel.MatrixRows;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.kernel.Raw;
+import dev.orrery.transform.internal.kernel.ScalarKernel;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Computes the chunks of one level. Any number of threads may call it, each for chunks of its own. */
+final class ChunkResolver {
+    /*
+     * A thread writes only the chunk that it was given: its mask, its cached parents and its matrices. It reads the masks
+     * and matrices of lower levels, whose jobs have ended. So no two threads touch the same memory with a write.
+     */
+
+    /**
+     * With fewer than one row in this many dirty, the processor no longer sees a stream that it could fetch ahead. 2 and
+     * 32 measured within a tenth.
+     */
+    private static final int SPARSE_SHARE = 8;
+
+    /**
+     * Vectors gain nothing on shorter runs. And a small scene would take minutes to get the vector kernel compiled, until
+     * when it is a hundred times slower than the scalar one and makes garbage.
+     */
+    private static final int SHORTEST_VECTOR_RUN = 32;
+
+    private static final long[] NONE_DIRTY = new long[PassChunk.WORDS];
+
+    /** The first exception from a transform function in this pass. */
+    final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+
+    private final World world;
+    private final PoseTypes types;
+    private final References references;
+    private final PassIndex index;
+    private final boolean render;
+
+    ChunkResolver(TransformGraph graph, PassIndex index, boolean render) {
+        world = graph.world;
+        types = graph.types;
+        references = graph.references;
+        this.index = index;
+        this.render = render;
+    }
+
+    /** Returns the number of rows that it computed. */
+    int compute(PassChunk chunk, Kernel kernel, long pass) {
+        int count = findDirty(chunk, pass);
+        if (count == 0) {
+            return 0;
+        }
+        int size = chunk.chunk.size();
+        float[] out = openForWriting(chunk, types.matrices(render), count);
+        // The render matrix follows the world matrix, so it is never stale. A render pass may then overwrite it.
+        float[] drawn = chunk.drawnApart && !render ? openForWriting(chunk, types.render(), count) : null;
+        Evaluator evaluator = chunk.evaluator;
+        if (evaluator == null && count > 1) {
+            fetch(chunk, count * SPARSE_SHARE < size);
+        }
+        for (int from = chunk.nextDirty(0), to; from < size; from = chunk.nextDirty(to)) {
+            to = chunk.endOfRun(from);
+            Kernel chosen = to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel;
+            float[] poses = Raw.floats(chunk.posesOf(from));
+            // A row with no parent is on level zero, unless it is computed.
+            if (chunk.parents.indices[from] == 0) {
+                chosen.roots(poses, out, from, to);
+            } else {
+                chunk.parents.verify(world, index.matrices, from, to);
+                chosen.children(poses, chunk.parents, index.matrices, out, from, to);
+            }
+            if (evaluator != null) {
+                evaluate(chunk, evaluator, from);
+            }
+            if (drawn != null) {
+                System.arraycopy(out, from * Raw.MATRIX, drawn, from * Raw.MATRIX, (to - from) * Raw.MATRIX);
+            }
+        }
+        return count;
+    }
+
+    /** Completes a chunk's mask, and returns the number of dirty rows. */
+    private int findDirty(PassChunk chunk, long pass) {
+        chunk.enter(pass);
+        int size = chunk.chunk.size();
+        // A computed entity is always marked through its edges, since its parent may lie on any level above.
+        PassLevel.Reach reach = chunk.evaluator == null ? chunk.level.reach : PassLevel.Reach.PUSHED;
+        if (reach == PassLevel.Reach.ALL) {
+            chunk.markAll();
+            return size;
+        }
+        if (reach == PassLevel.Reach.SWEEP && chunk.countDirty() < size) {
+            chunk.parents.verify(world, index.matrices, 0, size);
+            sweep(chunk, pass);
+        }
+        return chunk.countDirty();
+    }
+
+    /** Marks the matrices of the dirty rows as changed, and returns the column's floats. */
+    private static float[] openForWriting(PassChunk chunk, ComponentType<? extends MatrixRows> type, int count) {
+        MatrixRows column = chunk.chunk.write(type);
+        if (count == column.size()) {
+            Raw.touch(column, 0, count);
+        } else {
+            Raw.touch(column, chunk.dirty);
+        }
+        return Raw.floats(column);
+    }
+
+    /**
+     * Reads the cache lines that scattered rows, or scattered parents, will need. The kernel is too long for the
+     * processor to overlap the misses of several rows; these short loops overlap them all.
+     */
+    private void fetch(PassChunk chunk, boolean sparse) {
+        if (sparse) {
+            fetchRows(chunk);
+        }
+        if (chunk.level.number > 0) {
+            if (!sparse) {
+                chunk.parents.verify(world, index.matrices, 0, chunk.chunk.size());
+            }
+            if (sparse ? chunk.parents.isVerified(world) : chunk.parents.scattered) {
+                fetchParents(chunk);
+            }
+        }
+    }
+
+    private static void fetchRows(PassChunk chunk) {
+        float[] poses = Raw.floats(chunk.poses);
+        float[] out = Raw.floats(chunk.out);
+        ParentColumn parents = chunk.parents;
+        float sum = 0;
+        for (int word = 0; word < PassChunk.WORDS; word++) {
+            for (long bits = chunk.dirty[word]; bits != 0; bits &= bits - 1) {
+                int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+                sum += poses[row * Raw.POSE]
+                        + poses[(row + 1) * Raw.POSE - 1]
+                        + out[row * Raw.MATRIX]
+                        + out[(row + 1) * Raw.MATRIX - 1]
+                        + (float) (parents.indices[row] + parents.chunks[row] + parents.rows[row]);
+            }
+        }
+        chunk.fetched = sum;
+    }
+
+    private void fetchParents(PassChunk chunk) {
+        ParentColumn parents = chunk.parents;
+        float sum = 0;
+        for (int word = 0; word < PassChunk.WORDS; word++) {
+            for (long bits = chunk.dirty[word]; bits != 0; bits &= bits - 1) {
+                int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+                float[] above = Raw.floats(index.matrices[parents.chunks[row]]);
+                int at = parents.rows[row] * Raw.MATRIX;
+                sum += above[at] + above[at + Raw.MATRIX];
+            }
+        }
+        chunk.fetched += sum;
+    }
+
+    /** Marks the rows whose parents are dirty. The parents must have been located. */
+    private void sweep(PassChunk chunk, long pass) {
+        ParentColumn parents = chunk.parents;
+        int size = chunk.chunk.size();
+        int lastChunk = -1;
+        long[] above = NONE_DIRTY;
+        for (int first = 0; first < size; first += Long.SIZE) {
+            long bits = 0;
+            for (int row = first, end = Math.min(size, first + Long.SIZE); row < end; row++) {
+                if (parents.chunks[row] != lastChunk) {
+                    lastChunk = parents.chunks[row];
+                    PassChunk parent = index.byChunk[lastChunk];
+                    above = parent != null && parent.pass == pass ? parent.dirty : NONE_DIRTY;
+                }
+                int parentRow = parents.rows[row];
+                bits |= ((above[parentRow >> 6] >>> parentRow) & 1) << row;
+            }
+            chunk.dirty[first >> 6] |= bits;
+        }
+    }
+
+    private void evaluate(PassChunk chunk, Evaluator evaluator, int row) {
+        long entity = chunk.chunk.entity(row);
+        References.Computed computed = Objects.requireNonNull(references.computed(Entity.index(entity)));
+        evaluator.begin();
+        for (References.Edge edge : computed.references) {
+            long source = world.entityAt(edge.source);
+            evaluator.addReference(
+                    Raw.floats(index.matrices[world.chunkOf(source).index()]), world.rowOf(source) * Raw.MATRIX);
+        }
+        boolean again = computed.everyPass && !render;
+        try {
+            evaluator.apply(computed.function, entity, Raw.floats(chunk.out), row * Raw.MATRIX);
+        } catch (RuntimeException thrown) {
+            failure.compareAndSet(null, thrown);
+            again = true;
+        }
+        if (again) {
+            chunk.chunk.write(References.COMPUTED).set(row, 0, 0);
+        }
+    }
+}

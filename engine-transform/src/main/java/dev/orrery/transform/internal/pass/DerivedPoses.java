@@ -1,0 +1,57 @@
+package dev.orrery.transform.internal.pass;
+
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.ComponentType;
+import java.util.Arrays;
+
+/**
+ * Which render poses a stage has worked out from the local poses. Such a pose is drawn until its local pose is written:
+ * the transform pass then lets it lapse, so it cannot go stale if that stage does not run again.
+ */
+public final class DerivedPoses extends Column {
+    /** It comes and goes with the render pose. Both passes declare writing it. */
+    public static final ComponentType<DerivedPoses> TYPE =
+            ComponentType.of("DerivedRenderPose", DerivedPoses::new).owned();
+
+    private long[] bits = new long[0];
+
+    private DerivedPoses() {}
+
+    /** Adds the rows of a mask. */
+    public void add(long[] rows) {
+        for (int word = 0; word < Math.min(bits.length, rows.length); word++) {
+            bits[word] |= rows[word];
+        }
+    }
+
+    /** Lets one row's pose lapse. */
+    public void remove(int row) {
+        bits[row >> 6] &= ~(1L << row);
+    }
+
+    void remove(long[] rows) {
+        for (int word = 0; word < bits.length; word++) {
+            bits[word] &= ~rows[word];
+        }
+    }
+
+    boolean contains(int row) {
+        return (bits[row >> 6] >>> row & 1) != 0;
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        bits = Arrays.copyOf(bits, PassChunk.wordsBelow(capacity));
+    }
+
+    @Override
+    protected void copyRow(int row, Column source, int sourceRow) {
+        remove(row);
+        bits[row >> 6] |= (((DerivedPoses) source).contains(sourceRow) ? 1L : 0) << row;
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        remove(row);
+    }
+}

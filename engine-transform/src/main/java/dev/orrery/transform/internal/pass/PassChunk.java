@@ -1,0 +1,123 @@
+package dev.orrery.transform.internal.pass;
+
+import dev.orrery.ecs.Chunk;
+import dev.orrery.transform.internal.graph.Evaluator;
+import dev.orrery.transform.internal.graph.PoseTypes;
+import dev.orrery.transform.internal.graph.References;
+import dev.orrery.transform.internal.kernel.MatrixRows;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.kernel.PoseRows;
+import dev.orrery.transform.internal.kernel.Raw;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One chunk as a pass sees it: its columns, and which of its rows are out of date. */
+final class PassChunk {
+    static final int WORDS = Chunk.maxRows() / Long.SIZE;
+
+    final Chunk chunk;
+    final PassLevel level;
+    final PoseRows poses;
+    final ParentColumn parents;
+    final MatrixRows out;
+    final boolean referenced;
+    /** Whether the chunk has render matrices of its own. */
+    final boolean drawnApart;
+    /** Set for a chunk with render poses. */
+    final @Nullable DerivedPoses derived;
+    /** Set for such a chunk in the render pass. */
+    final @Nullable PoseRows renderPoses;
+    /** Set for a chunk of computed transforms. */
+    final @Nullable Evaluator evaluator;
+
+    /** A bit for each row. It means something only in the pass that {@link #pass} names. */
+    final long[] dirty = new long[WORDS];
+
+    long pass;
+    /** Never read. Storing it keeps the compiler from dropping the reads that fetch ahead. */
+    float fetched;
+
+    PassChunk(Chunk chunk, PassLevel level, PoseTypes types, boolean render) {
+        this.chunk = chunk;
+        this.level = level;
+        poses = chunk.read(types.local());
+        out = chunk.read(types.matrices(render));
+        parents = chunk.read(ParentColumn.TYPE);
+        referenced = chunk.has(References.REFERENCED);
+        drawnApart = chunk.has(types.render());
+        derived = chunk.has(DerivedPoses.TYPE) ? chunk.read(DerivedPoses.TYPE) : null;
+        renderPoses = render && derived != null ? chunk.read(types.renderPose()) : null;
+        evaluator = chunk.has(References.COMPUTED) ? new Evaluator() : null;
+    }
+
+    /** Returns true, with no row dirty, the first time in a pass. */
+    boolean enter(long current) {
+        if (pass == current) {
+            return false;
+        }
+        pass = current;
+        Arrays.fill(dirty, 0);
+        return true;
+    }
+
+    /** Returns the column that a row is computed from: its render pose once that is set or derived, else its own. */
+    PoseRows posesOf(int row) {
+        return renderPoses != null
+                        && derived != null
+                        && (derived.contains(row) || Raw.unsetParts(renderPoses, row) != Raw.ALL_PARTS)
+                ? renderPoses
+                : poses;
+    }
+
+    /** Returns the end of the dirty rows from {@code from} on that the kernel can take together. */
+    int endOfRun(int from) {
+        int end = evaluator != null ? from + 1 : next(from, -1L);
+        if (renderPoses == null) {
+            return end;
+        }
+        PoseRows source = posesOf(from);
+        int row = from + 1;
+        while (row < end && posesOf(row) == source) {
+            row++;
+        }
+        return row;
+    }
+
+    void markAll() {
+        int size = chunk.size();
+        Arrays.fill(dirty, 0, size >> 6, -1L);
+        if (size % Long.SIZE != 0) {
+            dirty[size >> 6] = (1L << size) - 1;
+        }
+    }
+
+    int countDirty() {
+        int sum = 0;
+        for (int word = 0; word < wordsBelow(chunk.size()); word++) {
+            sum += Long.bitCount(dirty[word]);
+        }
+        return sum;
+    }
+
+    /** Returns the first dirty row from {@code row} on, or the size. */
+    int nextDirty(int row) {
+        return next(row, 0);
+    }
+
+    private int next(int row, long flip) {
+        int end = chunk.size();
+        long skip = -1L << row;
+        for (int word = row >> 6; word << 6 < end; word++) {
+            long bits = (dirty[word] ^ flip) & skip;
+            if (bits != 0) {
+                return Math.min(end, (word << 6) + Long.numberOfTrailingZeros(bits));
+            }
+            skip = -1L;
+        }
+        return end;
+    }
+
+    static int wordsBelow(int row) {
+        return (row + Long.SIZE - 1) >> 6;
+    }
+}
