@@ -25,6 +25,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
 
+    <joml.version>1.10.9</joml.version>
+    <!-- docs/packages.md promises this one, and .ci/oldest-joml tests it. -->
+    <joml.oldest>1.10.5</joml.oldest>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
 
@@ -63,7 +66,7 @@
       <dependency>
         <groupId>org.joml</groupId>
         <artifactId>joml</artifactId>
-        <version>1.10.9</version>
+        <version>${joml.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
