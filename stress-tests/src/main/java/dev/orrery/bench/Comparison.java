@@ -14,6 +14,8 @@ record Comparison(String name, List<String> cases, boolean prepared, Consumer<Li
     static List<Comparison> all() {
         List<Comparison> all = new ArrayList<>(TransformComparisons.all());
         all.addAll(SchedulerComparisons.all());
+        all.addAll(FrameComparisons.all());
+        all.add(EditComparisons.comparison());
         return all;
     }
 

@@ -20,7 +20,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** Runs benchmarks in JVMs of their own, and returns their iterations. */
 final class Jmh {
     /** The peers' million nodes take 2 GB, and ten million entities 1.5 GB. */
-    private static final String[] JVM = {"-Xms4g", "-Xmx4g", "-XX:+UseG1GC", "--add-modules=jdk.incubator.vector"};
+    private static final List<String> JVM = List.of("-Xms4g", "-Xmx4g", "-XX:+UseG1GC");
 
     private static final Path LOG = Path.of("stress-tests", "target", "jmh.log");
 
@@ -41,21 +41,37 @@ final class Jmh {
         return Objects.requireNonNull(compare(comparison).get(name), name);
     }
 
+    /** Runs a comparison of few cases in many rounds, with turns of this length. */
+    Map<String, Samples> manyRounds(String name, int turnMillis, boolean vectorModule) {
+        return run(Comparison.named(name), vectorModule, quick ? 1 : 3, turnMillis, 4, quick ? 11 : 15);
+    }
+
     private Map<String, Samples> run(Comparison comparison) {
-        int cases = comparison.cases().size();
         // The motions are many, and have no target that a further digit would decide.
         boolean motions = comparison.name().startsWith("motion-");
-        TimeValue turn = TimeValue.milliseconds(motions ? 50 : 100);
+        return run(
+                comparison,
+                true,
+                quick ? 1 : motions ? 2 : 3,
+                motions ? 50 : 100,
+                comparison.name().startsWith("pass-") || motions ? 1 : quick ? 2 : 5,
+                quick && motions ? 2 : motions || quick ? 3 : 4);
+    }
+
+    private static Map<String, Samples> run(
+            Comparison comparison, boolean vectorModule, int forks, int turnMillis, int warmRounds, int timedRounds) {
+        int cases = comparison.cases().size();
+        TimeValue turn = TimeValue.milliseconds(turnMillis);
         List<IterationResult> turns = iterations(
                 comparison.name(),
                 options(TurnsBenchmark.class, comparison.prepared() ? "prepared" : "plain")
                         .param("comparison", comparison.name())
-                        .forks(quick ? 1 : motions ? 2 : 3)
+                        .jvmArgs(jvm(vectorModule, List.of()))
+                        .forks(forks)
                         .warmupTime(turn)
                         .measurementTime(turn)
-                        .warmupIterations(
-                                cases * (comparison.name().startsWith("pass-") || motions ? 1 : quick ? 2 : 5))
-                        .measurementIterations(cases * (quick && motions ? 2 : motions || quick ? 3 : 4)));
+                        .warmupIterations(cases * warmRounds)
+                        .measurementIterations(cases * timedRounds));
         Map<String, Samples> samples = new LinkedHashMap<>();
         for (int i = 0; i < cases; i++) {
             double[] rounds = new double[turns.size() / cases];
@@ -69,11 +85,21 @@ final class Jmh {
         return samples;
     }
 
+    /** Returns the arguments of a benchmark's JVM. */
+    static String[] jvm(boolean vectorModule, List<String> flags) {
+        List<String> arguments = new ArrayList<>(JVM);
+        arguments.addAll(flags);
+        if (vectorModule) {
+            arguments.add("--add-modules=jdk.incubator.vector");
+        }
+        return arguments.toArray(String[]::new);
+    }
+
     static ChainedOptionsBuilder options(Class<?> benchmark, String method) {
         return new OptionsBuilder()
                 .include(benchmark.getName() + "." + method + "$")
                 .forks(1)
-                .jvmArgs(JVM)
+                .jvmArgs(jvm(true, List.of()))
                 .shouldFailOnError(true)
                 .output(LOG.toString());
     }

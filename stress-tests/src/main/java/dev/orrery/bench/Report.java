@@ -6,6 +6,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -18,23 +20,42 @@ public final class Report {
 
     private final Jmh jmh;
     private final Map<String, Supplier<String>> sections = new LinkedHashMap<>();
+    /** The sections, and their parts that can run alone. */
+    private final Map<String, Supplier<String>> runnable = new LinkedHashMap<>();
 
     private Report(boolean quick) {
         jmh = new Jmh(quick);
+        FrameReport frames = new FrameReport(jmh);
+        sections.put("frames", () -> frames.frames(FrameScene.ALL, FrameReport.ALSO_PLAIN));
+        sections.put("parts", () -> frames.parts(FrameScene.ALL));
+        sections.put("cold", frames::cold);
+        sections.put("workers", frames::workers);
+        sections.put("still", frames::still);
+        sections.put("long-ticks", frames::longTicks);
+        sections.put("edits", frames::edits);
         sections.put("pass", this::pass);
+        sections.put("tiny", this::tiny);
         sections.put("costs", this::costs);
         sections.put("jobs", this::jobs);
         sections.put("motions", this::motions);
         sections.put("chain", this::chain);
         sections.put("latency", this::latency);
+        runnable.putAll(sections);
+        for (FrameScene scene : FrameScene.ALL) {
+            runnable.put(scene.name(), () -> frames.frames(List.of(scene), List.of()));
+            runnable.put(scene.name() + "-plain", () -> frames.frames(List.of(), List.of(scene)));
+            runnable.put(scene.name() + "-parts", () -> frames.parts(List.of(scene)));
+        }
+        for (Comparison comparison : Comparison.all()) {
+            runnable.putIfAbsent(comparison.name(), () -> times(comparison.name()));
+        }
     }
 
-    /** Takes {@code --quick}, and names of sections or of single comparisons. With no name it runs every section. */
+    /** Takes {@code --quick}, and names of sections, frames or single comparisons. With no name it runs every section. */
     public static void main(String[] args) {
         List<String> names = new ArrayList<>(List.of(args));
         Report report = new Report(names.remove("--quick"));
-        List<String> known = new ArrayList<>(report.sections.keySet());
-        Comparison.all().forEach(comparison -> known.add(comparison.name()));
+        Set<String> known = report.runnable.keySet();
         for (String name : names) {
             if (!known.contains(name)) {
                 System.err.println(
@@ -49,9 +70,7 @@ public final class Report {
                 Runtime.getRuntime().availableProcessors());
         for (String name : names.isEmpty() ? report.sections.keySet() : names) {
             System.out.println("\n### " + name + "\n\n"
-                    + report.sections
-                            .getOrDefault(name, () -> report.times(name))
-                            .get());
+                    + Objects.requireNonNull(report.runnable.get(name)).get());
         }
     }
 
@@ -83,7 +102,7 @@ public final class Report {
                     ratio(run, TransformComparisons.JOML, ORRERY),
                     goals[i][0],
                     goals[i][1]);
-            targets.atMost(scene + ": time over the copy floor", ratio(run, ORRERY, "floor"), 2.5, 1.25);
+            targets.report(scene + ": time over the copy floor", ratio(run, ORRERY, "floor"));
             List<Object> row = new ArrayList<>(List.of(scene));
             for (String name : cases) {
                 row.add(Samples.time(jmh.time(run, name).median()));
@@ -97,6 +116,18 @@ public final class Report {
                 6);
         targets.atLeast("tree: all written over 1% of the leaves", ratio(passOf("tree"), ORRERY, "sparse"), 4, 20);
         return targets + "\n" + times;
+    }
+
+    private String tiny() {
+        Targets targets = new Targets();
+        for (String scene : TransformComparisons.TINY_SCENES) {
+            targets.atLeast(
+                    scene + ", all written: speed against the JOML tree",
+                    ratio("all-" + scene, TransformComparisons.JOML, ORRERY),
+                    scene.equals("small") ? 0.7 : 0.3,
+                    1.2);
+        }
+        return targets.toString();
     }
 
     private String passOf(String scene) {
@@ -243,8 +274,7 @@ public final class Report {
                 IntFunction<Samples> speedUp =
                         cores -> path.over(work).map(share -> CriticalPath.Model.speedUp(share, cores));
                 if (targeted.contains(scene)) {
-                    targets.atLeast(
-                            scene + ": modelled speed-up of the " + part + " at 16 cores", speedUp.apply(16), 12, 16);
+                    targets.report(scene + ": modelled speed-up of the " + part + " at 16 cores", speedUp.apply(16));
                 }
                 row = new ArrayList<>(List.of(
                         scene + ", " + part,

@@ -12,10 +12,15 @@ final class Targets {
         add(measure, found, "at most ", must, aim, found.median() <= must, found.median() <= aim);
     }
 
+    /** Adds a measure that has no target. */
+    void report(String measure, Samples found) {
+        table.row(measure, found, "", "", "reported");
+    }
+
     private void add(
             String measure, Samples found, String bound, double must, double aim, boolean met, boolean aimMet) {
         table.row(
-                measure, found, bound + plain(must), plain(aim), aimMet ? "aim met" : met ? "must met" : "**missed**");
+                measure, found, bound + plain(must), plain(aim), !met ? "**missed**" : aimMet ? "aim met" : "must met");
     }
 
     private static String plain(double value) {

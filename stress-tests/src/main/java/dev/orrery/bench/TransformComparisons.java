@@ -21,6 +21,7 @@ final class TransformComparisons {
     static final String JME = "jMonkeyEngine";
     static final List<String> PEERS = List.of(JOML, GDX, JME);
     static final List<String> PASS_SCENES = List.of("flat", "crowd", "tree");
+    static final List<String> TINY_SCENES = List.of("small", "chain");
     static final List<String> STRUCTURAL = List.of("reparent", "create, destroy");
 
     /** A JMH turn is short, so the code is compiled before the first. */
@@ -47,6 +48,10 @@ final class TransformComparisons {
         for (String scene : Scene.NAMES) {
             all.add(new Comparison(
                     "motion-" + scene, motionCases, false, lineup -> motions(lineup, Scene.named(scene))));
+        }
+        for (String scene : TINY_SCENES) {
+            all.add(new Comparison(
+                    "all-" + scene, List.of(ORRERY, JOML), false, lineup -> allWritten(lineup, Scene.named(scene))));
         }
         List<String> commandCases = STRUCTURAL.stream()
                 .flatMap(motion -> Stream.of(motion + "/direct", motion + "/commands"))
@@ -120,6 +125,12 @@ final class TransformComparisons {
         }
     }
 
+    private static void allWritten(Lineup lineup, Scene scene) {
+        Map<String, Contender> contenders = contenders(lineup, scene, List.of(JOML));
+        new Motion(scene).checkAgreement(contenders, scene.size());
+        contenders.forEach((who, contender) -> lineup.add(who, warm(Lineup.NOTHING, tickAll(contender))));
+    }
+
     /** Compiles what runs only once in a tick, which a large scene would take minutes to do. */
     private static void warmMotions() {
         Scene scene = Scene.crowd(4000);
@@ -148,7 +159,7 @@ final class TransformComparisons {
         Motion motion = new Motion(scene);
         motion.checkAgreement(contenders, scene.size());
         addMotions(lineup, motion, Motion.NAMES, contenders);
-        warm(Lineup.NOTHING, tickAll((OrreryTree) Objects.requireNonNull(contenders.get(ORRERY))));
+        warm(Lineup.NOTHING, tickAll(Objects.requireNonNull(contenders.get(ORRERY))));
     }
 
     private static void commands(Lineup lineup) {
@@ -237,10 +248,10 @@ final class TransformComparisons {
         };
     }
 
-    private static Runnable tickAll(OrreryTree orrery) {
+    private static Runnable tickAll(Contender contender) {
         return () -> {
-            orrery.writeAll(Pose.at(0));
-            orrery.update();
+            contender.writeAll(Pose.at(0));
+            contender.update();
         };
     }
 
