@@ -1,153 +1,201 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.Cursor;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Selects the rows of a query that changed since its last successful run. */
+/** Selects the rows of a query that changed, or came to match, since its last successful run. */
 final class ChangeReader {
     /** The number of batches of this run that are being visited now. */
     final AtomicInteger visits = new AtomicInteger();
+    /** The selection of a run that one thread makes. */
+    final Rows serialRows = new Rows();
 
     private final World world;
-    private final Query query;
+    private final Filter filter;
     private final ComponentState[] components;
+    /** Conditions that a row can come to meet with no change to those components, and then shows something new. */
+    private final List<Filter> entrances = new ArrayList<>();
+
+    private final List<Object> leases = new ArrayList<>();
     private final Cursor cursor = new Cursor();
     /** The chunks of this run that are still to be visited. A run that fails never gets to zero. */
     private final AtomicInteger remaining = new AtomicInteger();
 
-    /** For each component, whether this run folds a chunk's marks only when it comes to the chunk. */
+    private final ArrayDeque<Rows> spareRows = new ArrayDeque<>(2);
+    /** For each tracker, whether this run folds a chunk's marks only when it comes to the chunk. */
     private final boolean[] foldsOnVisit;
 
+    /** Those of the components, and then those of the entrances. Empty until the first run. */
+    private volatile ChangeTracker[] trackers = {};
+    /** Indices, since a reader that lies idle must keep no chunk. */
     private int[] selected = new int[0];
-    private @Nullable Rows[] rowsByChunk = new Rows[0];
-    /** A bit for each chunk index, which puts the changed chunks in storage order. All zero between runs. */
-    private long[] found = new long[0];
 
-    private long releaseVersion;
     private long since;
     private long until;
 
-    ChangeReader(World world, Query query, Set<ComponentType<?>> types) {
+    ChangeReader(World world, Filter filter, Set<ComponentType<?>> watched) {
         this.world = world;
-        this.query = query;
+        this.filter = filter;
         Set<ComponentState> states = new LinkedHashSet<>();
-        for (ComponentType<?> type : types) {
+        for (ComponentType<?> type : watched) {
             states.add(world.components.stateOf(type));
             ComponentType<?> standIn = type.standIn();
             if (standIn != null) {
                 states.add(world.components.stateOf(standIn));
+                entrances.add(new Filter(filter.all(), filter.none(), type));
             }
         }
+        if (!filter.none().isEmpty() || !watched.containsAll(filter.all())) {
+            entrances.add(filter);
+        }
         components = states.toArray(new ComponentState[0]);
-        foldsOnVisit = new boolean[components.length];
+        foldsOnVisit = new boolean[components.length + entrances.size()];
     }
 
     boolean mayHaveChanges() {
-        boolean any = false;
-        for (ComponentState component : components) {
-            world.checkRead(component.type);
-            any |= component.changes.hasChangesAfter(cursor.version());
+        checkAccess();
+        ChangeTracker[] started = trackers;
+        for (ChangeTracker tracker : started) {
+            if (tracker.hasChangesAfter(cursor.version())) {
+                return true;
+            }
         }
-        return any;
+        return started.length == 0;
+    }
+
+    private void checkAccess() {
+        for (ComponentState component : components) {
+            component.checkRead();
+        }
     }
 
     /** Starts a run, and returns the number of chunks to visit. */
-    int begin() {
+    int begin(boolean parallel) {
         if (visits.get() > 0) {
             throw new IllegalStateException("A query with a changed() filter was started during its own run."
                     + " Order the two runs, or build a query for each.");
         }
-        for (int i = 0; i < components.length; i++) {
-            // A visitor that may write could mark a chunk while another thread folds it, so then all is folded first.
-            foldsOnVisit[i] = !world.guard.checkRead(components[i].type);
-            components[i].changes.update(components[i].type, world.storage);
-        }
-        // Every later change to these components takes a greater number from the clock.
-        until = world.clock.get();
-        since = cursor.version();
-        forgetReleasedChunks();
+        checkAccess();
+        ChangeTracker[] started = trackers.length > 0 ? trackers : startTracking();
         int limit = world.storage.chunkLimit();
-        if (rowsByChunk.length < limit) {
-            rowsByChunk = Arrays.copyOf(rowsByChunk, limit + limit / 2);
-            found = new long[Rows.wordsFor(rowsByChunk.length)];
-            selected = new int[rowsByChunk.length];
+        since = cursor.version();
+        for (int i = 0; i < started.length; i++) {
+            foldsOnVisit[i] = started[i].update(since, parallel && !mayWrite(i), limit);
         }
-        int count = select(limit);
-        for (int i = 0; i < components.length; i++) {
-            for (int at = 0; !foldsOnVisit[i] && at < count; at++) {
-                fold(world.storage.chunkOrNull(selected[at]), components[i]);
-            }
-        }
-        remaining.set(count);
-        if (count == 0) {
-            world.guard.advance(cursor, until);
-        }
-        return count;
-    }
-
-    private void forgetReleasedChunks() {
-        if (releaseVersion != world.storage.releaseVersion) {
-            releaseVersion = world.storage.releaseVersion;
-            for (int index = 0; index < rowsByChunk.length; index++) {
-                Rows rows = rowsByChunk[index];
-                if (rows != null && !rows.chunk.isInWorld()) {
-                    rowsByChunk[index] = null;
+        // Every later change takes a greater number from the clock.
+        until = world.storage.trackers.clock.get();
+        int count = select(started, limit);
+        for (int i = 0; i < started.length; i++) {
+            // A visitor that may write could mark a chunk while another thread folds it, so then all is folded first.
+            if (foldsOnVisit[i] && mayWrite(i)) {
+                foldsOnVisit[i] = false;
+                for (int at = 0; at < count; at++) {
+                    fold(started[i], selected[at]);
                 }
             }
         }
-    }
-
-    /** Lists the chunks that may have changed, whether or not they match, and returns their number. */
-    private int select(int limit) {
-        for (ComponentState component : components) {
-            component.changes.addChunksAfter(since, found);
+        if (parallel) {
+            remaining.set(count);
         }
-        int count = 0;
-        for (int word = 0; word < found.length; word++) {
-            long inUse = Rows.fullWord(word, limit);
-            for (long bits = since == Cursor.NEVER ? inUse : found[word] & inUse; bits != 0; bits &= bits - 1) {
-                selected[count++] = (word << 6) + Long.numberOfTrailingZeros(bits);
-            }
-            found[word] = 0;
+        if (count == 0) {
+            finish();
         }
         return count;
     }
 
-    private static void fold(@Nullable Chunk chunk, ComponentState component) {
-        Column column = chunk == null ? null : chunk.columnOrNull(component.type);
-        if (column != null && column.changes != null) {
-            column.changes.fold();
-        }
+    private boolean mayWrite(int tracker) {
+        return tracker < components.length && world.guard.mayWrite(components[tracker].type);
     }
 
-    /** Returns null for a chunk that does not match. Any thread may call it, once for each index of the run. */
-    @Nullable
-    Rows rows(int index) {
-        Chunk chunk = world.storage.chunkOrNull(selected[index]);
-        // A chunk that does not match is folded too, since the cursor is about to pass its version.
-        for (int i = 0; i < components.length; i++) {
-            if (foldsOnVisit[i]) {
-                fold(chunk, components[i]);
+    private ChangeTracker[] startTracking() {
+        ChangeTracker[] started = new ChangeTracker[foldsOnVisit.length];
+        for (int i = 0; i < started.length; i++) {
+            started[i] = i < components.length
+                    ? world.storage.trackers.of(components[i].type)
+                    : world.storage.trackers.of(entrances.get(i - components.length), leases);
+        }
+        trackers = started;
+        return started;
+    }
+
+    /** Lists the chunks that may have changed, whether or not they match, and returns their number. */
+    private int select(ChangeTracker[] started, int limit) {
+        if (selected.length < limit || Storage.isOversized(selected.length, limit)) {
+            selected = new int[limit + limit / 2];
+        }
+        int count = 0;
+        for (int block = 0; block < Rows.wordsFor(limit); block++) {
+            long bits = since == Cursor.NEVER ? Rows.fullWord(block, limit) : 0;
+            for (ChangeTracker tracker : started) {
+                bits |= tracker.chunksAfter(since, block, limit);
+            }
+            for (; bits != 0; bits &= bits - 1) {
+                selected[count++] = (block << 6) + Long.numberOfTrailingZeros(bits);
             }
         }
-        if (chunk == null || !query.matches(chunk)) {
-            return null;
-        }
-        Rows rows = rowsByChunk[chunk.index()];
-        if (rows == null) {
-            rows = new Rows(chunk);
-            rowsByChunk[chunk.index()] = rows;
-        }
-        rows.select(components, since);
-        return rows;
+        return count;
     }
 
-    void visited(int chunks) {
+    private static void fold(ChangeTracker tracker, int chunk) {
+        RowChanges changes = tracker.in(chunk);
+        if (changes != null) {
+            changes.foldShared();
+        }
+    }
+
+    /** Any thread may call it, once for each index of the run. */
+    void visit(ChunkVisitor visitor, int from, int to, Rows scratch) {
+        for (int at = from; at < to; at++) {
+            Rows rows = rows(at, scratch);
+            if (rows != null) {
+                world.storage.chunk(selected[at]).visit(visitor, rows);
+            }
+        }
+    }
+
+    /** Returns the selection for one index of the run, or null if it is empty. */
+    @Nullable
+    Rows rows(int at, Rows scratch) {
+        ChangeTracker[] started = trackers;
+        // A chunk that does not match is folded too, since the cursor is about to pass its version.
+        for (int i = 0; i < started.length; i++) {
+            if (foldsOnVisit[i]) {
+                fold(started[i], selected[at]);
+            }
+        }
+        Chunk chunk = world.storage.chunkOrNull(selected[at]);
+        if (chunk == null || chunk.size() == 0 || !filter.matches(chunk.archetype)) {
+            return null;
+        }
+        if (since == Cursor.NEVER) {
+            return chunk.allRows;
+        }
+        return scratch.select(chunk, started, since) ? scratch : null;
+    }
+
+    synchronized Rows borrowRows() {
+        return spareRows.isEmpty() ? new Rows() : spareRows.pop();
+    }
+
+    /** Ends a batch of a parallel run that has succeeded. */
+    void visited(int chunks, Rows borrowed) {
+        synchronized (this) {
+            spareRows.push(borrowed);
+        }
         if (chunks > 0 && remaining.addAndGet(-chunks) == 0) {
+            finish();
+        }
+    }
+
+    /** Ends a run that has succeeded. */
+    void finish() {
+        if (until != since) {
             world.guard.advance(cursor, until);
         }
     }

@@ -1,43 +1,58 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Up to {@link #maxRows()} entities with the same components, as rows, with one column for each component. What it
- * holds stays put until the world's structure changes. Any thread may call any method while it holds still. Do not
- * keep the columns that it returns: {@link Column} says why.
+ * holds stays put until the world's structure changes. Any thread may call any method while it holds still.
  */
 public final class Chunk {
     // A pass over 256-row chunks measured 1.5 times as slow. With 4,096 it was a seventh faster on two cores, but
     // threads take whole chunks, so on many cores a small job would last four times as long.
     static final int MAX_ROWS = 1024;
 
-    final AccessGuard guard;
+    private static final RowChanges[] UNTRACKED = {};
+
     final Table table;
     final Archetype archetype;
-    final Rows allRows = new Rows(this);
+    final Rows allRows = Rows.all();
 
+    long rowVersion;
+    /** The most rows that it has held since the last trim. */
+    int peak;
+
+    private final Components components;
     private final int index;
     private final Column[] columns;
+    /** Without the tags, which a moving row can pass by. */
+    private final Column[] dataColumns;
+
+    private RowChanges[] tracked = UNTRACKED;
     private long[] entities = new long[0];
     private int size;
     private boolean released;
+    /** A thread that is visiting the chunk. {@link Column} says what for. */
+    private @Nullable Thread visitingThread;
 
-    Chunk(AccessGuard guard, Table table, int index, int capacity) {
-        this.guard = guard;
+    Chunk(Components components, Table table, int index, int capacity) {
+        this.components = components;
         this.table = table;
         this.index = index;
         archetype = table.archetype;
         columns = new Column[archetype.components.length];
+        Column[] withData = new Column[columns.length];
+        int count = 0;
         for (int i = 0; i < columns.length; i++) {
             ComponentState component = archetype.components[i];
             columns[i] = Objects.requireNonNull(component.type.factory.get(), "A column factory returned null.");
             columns[i].attach(this, component);
-            component.changes.adopt(columns[i], 0);
+            if (!(columns[i] instanceof TagColumn)) {
+                withData[count++] = columns[i];
+            }
         }
+        dataColumns = Arrays.copyOf(withData, count);
         resize(capacity);
     }
 
@@ -56,9 +71,18 @@ public final class Chunk {
 
     /**
      * For modules: returns false once the world has dropped the chunk for being empty, so that a cache can drop it too.
+     * {@link World#onTrim} says when to look.
      */
     public boolean isInWorld() {
         return !released;
+    }
+
+    /**
+     * For modules: returns the {@link World#rowVersion()} as of the last time that a row left this chunk or moved within
+     * it. An entity that was seen in a row at that version or later is still there. New rows leave it as it is.
+     */
+    public long rowVersion() {
+        return rowVersion;
     }
 
     /** Returns the number of rows. */
@@ -112,7 +136,7 @@ public final class Chunk {
     /** The entity is only for the message. */
     @SuppressWarnings("unchecked")
     <C extends Column> C read(ComponentType<C> type, long entity) {
-        guard.checkRead(type.publicType());
+        components.stateOf(type).checkRead();
         int found = archetype.indexOf(type);
         if (found < 0) {
             ComponentType<C> standIn = type.standIn();
@@ -127,8 +151,28 @@ public final class Chunk {
     @SuppressWarnings("unchecked")
     <C extends Column> C write(ComponentType<C> type, long entity) {
         type.checkWritable();
-        guard.checkWrite(type.publicType());
-        return (C) columns[indexOf(type, entity)];
+        components.stateOf(type).checkWrite();
+        Column column = columns[indexOf(type, entity)];
+        Thread caller = Thread.currentThread();
+        if (caller.equals(visitingThread)) {
+            column.writer = caller;
+        }
+        return (C) column;
+    }
+
+    void visit(ChunkVisitor visitor, Rows rows) {
+        Thread caller = Thread.currentThread();
+        visitingThread = caller;
+        try {
+            visitor.visit(this, rows);
+        } finally {
+            visitingThread = null;
+            for (Column column : dataColumns) {
+                if (caller.equals(column.writer)) {
+                    column.writer = null;
+                }
+            }
+        }
     }
 
     int indexOf(ComponentType<?> type, long entity) {
@@ -166,81 +210,92 @@ public final class Chunk {
         }
     }
 
-    private void resize(int capacity) {
-        for (Column column : columns) {
+    void resize(int capacity) {
+        for (Column column : dataColumns) {
             column.setCapacity(capacity);
-            if (column.changes != null) {
-                column.changes.resize(capacity);
-            }
+        }
+        for (RowChanges changes : tracked) {
+            changes.resize(capacity);
         }
         entities = Arrays.copyOf(entities, capacity);
     }
 
+    void track(RowChanges changes) {
+        tracked = Arrays.copyOf(tracked, tracked.length + 1);
+        tracked[tracked.length - 1] = changes;
+    }
+
+    void untrack(ChangeTracker tracker) {
+        tracked = Arrays.stream(tracked).filter(each -> each.tracker != tracker).toArray(RowChanges[]::new);
+    }
+
     /** Appends a row. Each component that the source row has keeps its value and its age; the others are new. */
     int append(long entity, @Nullable Chunk source, int sourceRow) {
-        beforeResizingRows();
-        int row = size++;
+        int row = size;
+        for (RowChanges changes : tracked) {
+            RowChanges from = source == null ? null : changes.tracker.in(source.index);
+            changes.beforeResizingRows();
+            if (from != null) {
+                changes.fill(row, from.versionOf(sourceRow));
+            } else if (source != null || changes.tracker.component != null) {
+                // A new entity need not be noted for a filter, since all its components are.
+                changes.fill(row, RowChanges.PENDING);
+            }
+        }
+        setSize(row + 1);
+        peak = Math.max(peak, size);
         entities[row] = entity;
-        for (int i = 0; i < columns.length; i++) {
-            Column column = columns[i];
-            Column from = source == null
-                    ? null
-                    : source.archetype == archetype
-                            ? source.columns[i]
-                            : source.columnOrNull(archetype.components[i].type);
-            transfer(column, row, from, sourceRow);
+        for (Column column : dataColumns) {
+            Column from = source == null ? null : column.component.columnIn(source.index);
+            if (from == null) {
+                column.clearRow(row);
+            } else {
+                column.copyRow(row, from, sourceRow);
+            }
         }
         return row;
     }
 
     /** Removes a row by moving the last one into it. Returns the entity that moved, or none. */
     long removeRow(int row) {
-        beforeResizingRows();
         int last = size - 1;
-        for (Column column : columns) {
-            RowChanges changes = column.changes;
+        for (RowChanges changes : tracked) {
+            changes.remove(row, last);
+        }
+        for (Column column : dataColumns) {
             if (row != last) {
-                transfer(column, row, column, last);
+                column.copyRow(row, column, last);
             }
-            column.clearRow(last);
-            if (changes != null) {
-                changes.setVersion(last, 0);
+            if (!(column instanceof PackedColumn)) {
+                column.clearRow(last);
             }
         }
-        size = last;
+        setSize(last);
         entities[row] = entities[last];
         entities[last] = Entity.NONE;
         return entities[row];
     }
 
-    private void beforeResizingRows() {
+    private void setSize(int rows) {
+        size = rows;
+        allRows.size = rows;
+    }
+
+    /** Enters the columns under the chunk's index. */
+    void register() {
         for (Column column : columns) {
-            if (column.changes != null) {
-                column.changes.beforeResizingRows();
-            }
+            column.component.setColumn(index, column);
         }
     }
 
-    private static void transfer(Column column, int row, @Nullable Column from, int fromRow) {
-        if (from == null) {
-            column.clearRow(row);
-        } else {
-            column.copyRow(row, from, fromRow);
-        }
-        if (column.changes != null) {
-            column.changes.setVersion(
-                    row, from == null || from.changes == null ? RowChanges.PENDING : from.changes.versionOf(fromRow));
-        }
-    }
-
-    /** Drops an empty chunk, and what the trackers of changes hold under its index. */
+    /** Drops an empty chunk, and all that is held under its index. */
     void release() {
         released = true;
-        for (int i = 0; i < columns.length; i++) {
-            RowChanges changes = columns[i].changes;
-            if (changes != null) {
-                archetype.components[i].changes.forget(index);
-            }
+        for (Column column : columns) {
+            column.component.setColumn(index, null);
+        }
+        for (RowChanges changes : tracked) {
+            changes.tracker.forget(index);
         }
     }
 }

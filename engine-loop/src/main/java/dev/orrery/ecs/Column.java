@@ -17,17 +17,28 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Errors.</b> A row outside the chunk throws {@link IndexOutOfBoundsException}, and a setter throws
  * {@link IllegalStateException} if the caller may only read. {@link #copyRow} and {@link #clearRow} run in the middle
- * of a move, and must not throw.
+ * of a move: if one throws, the world refuses all further use.
  */
 public abstract class Column {
+    /*
+     * A setter must know for which system its thread works now, and finding that out costs more than the write. But a
+     * visit belongs to one system from start to end. So a thread that asks for writing while it visits the chunk is
+     * noted here until the visit ends, and its setters need only compare. A thread acts only on finding itself, and
+     * only it stores itself, so a race between visitors can cost a full check and nothing else.
+     */
+
     @SuppressWarnings("NullAway.Init") // Set by attach, before a user sees the column.
     Chunk chunk;
 
     @SuppressWarnings("NullAway.Init")
-    private ComponentState component;
+    ComponentState component;
 
     @SuppressWarnings("NullAway.Init")
     private AccessGuard guard;
+
+    @Nullable
+    Thread writer;
+
     /** Null until somebody reads the component's changes. */
     @Nullable
     RowChanges changes;
@@ -36,12 +47,21 @@ public abstract class Column {
     Column published = this;
 
     private boolean readOnly;
+    private int capacity;
 
     /** Creates a column with no capacity. */
     protected Column() {}
 
-    /** Grows the storage to that many rows, keeping their values. */
+    /** Gives the storage room for that many rows, keeping their values. It only grows, unless {@link #canShrink()}. */
     protected abstract void resize(int capacity);
+
+    /**
+     * Returns whether {@link #resize} also takes a smaller capacity, which still holds all rows. The world then gives
+     * back the memory of a chunk that has lost most of its rows, and not only of an empty one. The default is false.
+     */
+    protected boolean canShrink() {
+        return false;
+    }
 
     /** Overwrites a row with one from a column of the same type, which may be this one. It must not mark the row. */
     protected abstract void copyRow(int row, Column source, int sourceRow);
@@ -109,16 +129,26 @@ public abstract class Column {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private @Nullable RowChanges checkWrite() {
-        if (readOnly) {
-            throw new IllegalStateException(component.type.ownedMessage());
+        if ((guard.isClosed() || readOnly) && writer != Thread.currentThread()) {
+            checkCaller();
         }
-        guard.checkWrite(component.type, component.number);
         return changes;
     }
 
-    final void setCapacity(int capacity) {
-        resize(capacity);
+    private void checkCaller() {
+        if (readOnly) {
+            throw new IllegalStateException(component.type.ownedMessage());
+        }
+        component.checkWrite();
+    }
+
+    final void setCapacity(int rows) {
+        if (rows == capacity || (rows < capacity && !canShrink())) {
+            return;
+        }
+        resize(rows);
         // These classes hold nothing but an array, which only resizing replaces. So a shallow copy is a live view.
         if (component.type.owned && (this instanceof PackedColumn || this instanceof ObjectColumn)) {
             try {
@@ -128,6 +158,7 @@ public abstract class Column {
                 throw new AssertionError(impossible);
             }
         }
+        capacity = rows;
     }
 
     final ComponentType<?> type() {
@@ -141,7 +172,7 @@ public abstract class Column {
         }
         this.chunk = chunk;
         this.component = component;
-        guard = chunk.guard;
+        guard = component.guard;
     }
 
     /** Returns the entity if a column may store it: a placeholder means nothing outside commands. */

@@ -3,7 +3,6 @@ package dev.orrery.ecs;
 import dev.orrery.jobs.JobGroup;
 import dev.orrery.jobs.OrderedOutput;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * the system's slot of the phase ends. The order is by system, job, index and sequence, never by thread or batch size.
  * A buffer from {@link World#newCommandBuffer()} is for one thread at a time.
  *
- * <p>Creating returns a <i>placeholder</i>, which later commands accept for the entity, until the end of the
- * tick in which it is played back; outside a loop, within one playback. A command that names a dead entity is skipped,
- * and counted in {@link World#skippedCommandCount()}; so is one that names the placeholder of a failed creation.
+ * <p>Creating returns a <i>placeholder</i>, which later commands of any buffer accept for the entity, for as long as that
+ * lives. A command that names a dead entity is skipped, and counted in {@link World#skippedCommandCount()}; so is one
+ * that names the placeholder of a creation that failed or was dropped. One that is played back before the creation
+ * fails with {@link IllegalStateException}.
  *
  * <p>Recording throws {@link IllegalArgumentException} for {@link Entity#NONE} as the command's subject and for a type
  * that is not {@linkplain ComponentType#isWritable() writable}, {@link IndexOutOfBoundsException} for a field that the
@@ -28,13 +28,12 @@ public final class CommandBuffer {
 
     private final World world;
     private final @Nullable OrderedOutput<CommandLog> shared;
-    private CommandLog own;
+    private final CommandLog own;
 
     CommandBuffer(World world, @Nullable JobGroup group) {
         this.world = world;
-        AtomicLong placeholders = world.playback.placeholders;
-        shared = group == null ? null : new OrderedOutput<>(group, () -> new CommandLog(placeholders));
-        own = new CommandLog(placeholders);
+        shared = group == null ? null : new OrderedOutput<>(group, world.playback::newLog);
+        own = world.playback.newLog();
     }
 
     /** Records a command of your own, or of a module. Put its arguments in the result at once. */
@@ -165,8 +164,9 @@ public final class CommandBuffer {
             throw new IllegalStateException(
                     "A system's buffer is played back when its slot ends. Submit one from newCommandBuffer().");
         }
-        if (own.size > 0) {
-            own = world.playback.submit(own);
+        // What is recorded in a buffer during its own playback is carried out by that playback.
+        if (own.size > 0 && !own.playing) {
+            world.playback.submit(own);
         }
     }
 
@@ -184,6 +184,7 @@ public final class CommandBuffer {
     }
 
     private void checkNotRecording(String call) {
+        world.guard.checkWhole();
         if (shared != null && world.guard.isClosed()) {
             throw new IllegalStateException(call
                     + " was called on a system's buffer during a phase. The loop plays it back when the slot ends.");

@@ -8,12 +8,12 @@ final class CommandCursor implements Command.Reader {
     private static final List<String> KINDS =
             List.of("nothing more", "an entity", "a new entity", "a long", "a float", "an object");
 
-    private final EntityMap created;
+    private final Placeholders placeholders;
     private CommandLog log;
     private int position;
 
-    CommandCursor(EntityMap created, CommandLog log) {
-        this.created = created;
+    CommandCursor(Placeholders placeholders, CommandLog log) {
+        this.placeholders = placeholders;
         this.log = log;
     }
 
@@ -39,20 +39,21 @@ final class CommandCursor implements Command.Reader {
 
     @Override
     public @Nullable Object nextObject() {
-        return log.objects.get((int) next(CommandLog.OBJECT));
+        next(CommandLog.OBJECT);
+        return log.block.objects[position - 1];
     }
 
     @Override
     public void created(long entity) {
-        created.put(next(CommandLog.NEW_ENTITY), entity);
+        placeholders.bind(next(CommandLog.NEW_ENTITY), entity);
     }
 
     private long next(byte kind) {
-        byte found = position < log.size ? log.kinds[position] : CommandLog.COMMAND;
+        byte found = position < log.size ? log.block.kinds[position] : CommandLog.COMMAND;
         if (found != kind) {
             throw new IllegalStateException("A command asked for " + KINDS.get(kind) + " where " + KINDS.get(found)
                     + " was recorded. Read the arguments in the order in which they were put.");
         }
-        return log.words[position++];
+        return log.block.words[position++];
     }
 }

@@ -1,8 +1,6 @@
 package dev.orrery.ecs;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Commands and their arguments, as one thread recorded them. */
@@ -14,22 +12,22 @@ final class CommandLog implements Command.Writer {
     static final byte FLOAT = 4;
     static final byte OBJECT = 5;
 
-    /** For a command or an object, the word is its index here. */
-    final ArrayList<@Nullable Object> objects = new ArrayList<>(32);
-
-    byte[] kinds = new byte[128];
-    long[] words = new long[128];
+    CommandMemory.Block block = CommandMemory.NONE;
     int size;
+    boolean playing;
 
-    private final AtomicLong placeholders;
+    private final CommandMemory memory;
+    private final Placeholders placeholders;
+    private long lastPlaceholder;
 
-    CommandLog(AtomicLong placeholders) {
+    CommandLog(CommandMemory memory, Placeholders placeholders) {
+        this.memory = memory;
         this.placeholders = placeholders;
     }
 
     CommandLog begin(Command command) {
-        objects.add(command);
-        return put(COMMAND, objects.size() - 1);
+        put(COMMAND, 0).block.objects[size - 1] = command;
+        return this;
     }
 
     @Override
@@ -49,15 +47,16 @@ final class CommandLog implements Command.Writer {
 
     @Override
     public CommandLog putObject(@Nullable Object value) {
-        objects.add(value);
-        return put(OBJECT, objects.size() - 1);
+        put(OBJECT, 0).block.objects[size - 1] = value;
+        return this;
     }
 
     @Override
     public long putNewEntity() {
-        long placeholder = placeholders.decrementAndGet();
-        put(NEW_ENTITY, placeholder);
-        return placeholder;
+        put(NEW_ENTITY, 0);
+        lastPlaceholder = placeholders.after(lastPlaceholder);
+        block.words[size - 1] = lastPlaceholder;
+        return lastPlaceholder;
     }
 
     private CommandLog put(byte kind, long word) {
@@ -65,17 +64,59 @@ final class CommandLog implements Command.Writer {
             throw new IllegalStateException(
                     "The command has left this buffer. Put its arguments right after record().");
         }
-        if (size == words.length) {
-            kinds = Arrays.copyOf(kinds, size * 2);
-            words = Arrays.copyOf(words, size * 2);
+        if (size == block.words.length) {
+            grow(size + 1);
         }
-        kinds[size] = kind;
-        words[size++] = word;
+        block.kinds[size] = kind;
+        block.words[size++] = word;
         return this;
     }
 
+    private void grow(int words) {
+        CommandMemory.Block larger = memory.take(words);
+        copyTo(larger, 0);
+        giveBackBlock();
+        block = larger;
+    }
+
+    private void copyTo(CommandMemory.Block target, int at) {
+        System.arraycopy(block.kinds, 0, target.kinds, at, size);
+        System.arraycopy(block.words, 0, target.words, at, size);
+        System.arraycopy(block.objects, 0, target.objects, at, size);
+    }
+
+    private void giveBackBlock() {
+        if (block != CommandMemory.NONE) {
+            Arrays.fill(block.objects, 0, size, null);
+            memory.giveBack(block);
+        }
+    }
+
+    /** Moves all commands to the end of another log. */
+    void moveTo(CommandLog target) {
+        int words = Math.addExact(target.size, size);
+        if (words > target.block.words.length) {
+            target.grow(words);
+        }
+        copyTo(target.block, target.size);
+        target.size = words;
+        reset();
+    }
+
+    /** Drops commands that will never be played. */
     void clear() {
+        for (int at = 0; at < size; at++) {
+            if (block.kinds[at] == NEW_ENTITY) {
+                placeholders.settle(block.words[at]);
+            }
+        }
+        reset();
+    }
+
+    void reset() {
+        giveBackBlock();
+        block = CommandMemory.NONE;
         size = 0;
-        objects.clear();
+        lastPlaceholder = 0;
     }
 }

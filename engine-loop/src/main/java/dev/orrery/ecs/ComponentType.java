@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class ComponentType<C extends Column> extends Resource {
     final boolean owned;
     final int hash;
 
+    private final boolean writable;
     private final ComponentType<C> publicType;
     private final @Nullable ComponentType<C> standIn;
 
@@ -43,6 +45,7 @@ public final class ComponentType<C extends Column> extends Resource {
         setUp = draft.setUp;
         partitioned = draft.partitioned;
         owned = draft.owned;
+        writable = owners == null;
         standIn = owners == null ? null : draft.standIn;
         hash = owners == null ? System.identityHashCode(this) : owners.hash;
         publicType = owned && owners == null ? new ComponentType<>(draft, this) : this;
@@ -73,9 +76,19 @@ public final class ComponentType<C extends Column> extends Resource {
         return packed(name, width, EntityColumn::new);
     }
 
-    /** Returns a type of one object for each entity. */
+    /** Returns a type of one object for each entity, which a copy of the entity shares. */
     public static <T> ComponentType<ObjectColumn<T>> objects(String name) {
-        return of(name, ObjectColumn::new);
+        return objects(name, UnaryOperator.identity());
+    }
+
+    /**
+     * Returns a type of one object for each entity, of which a copy of the entity gets its own.
+     *
+     * @param copier called by {@link World#copyFrom} for each object that is not null; if it throws, the copying fails
+     */
+    public static <T> ComponentType<ObjectColumn<T>> objects(String name, UnaryOperator<T> copier) {
+        Objects.requireNonNull(copier, "copier");
+        return of(name, () -> new ObjectColumn<>(copier));
     }
 
     /** Returns a type with no data, for queries to select by. */
@@ -175,7 +188,7 @@ public final class ComponentType<C extends Column> extends Resource {
 
     /** Returns whether this type can be added, removed and written: all can but the public form of an owned one. */
     public boolean isWritable() {
-        return !owned || publicType != this;
+        return writable;
     }
 
     void checkWritable() {

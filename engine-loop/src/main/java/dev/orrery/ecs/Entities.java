@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Arrays;
 
 /** Hands out entity ids, and knows where each entity's row is. */
@@ -11,6 +12,9 @@ final class Entities {
      *   free:    1 | generation (26) | the next free index (37)
      *
      * A free entry is negative, so its top bits match no id. An index whose generations are used up is never reused.
+     *
+     * For the array to shrink, the living must gather at its start. So once most have died, only the indices below a
+     * ceiling are reused. Free ones at the end are then forgotten, and start again above the newest of their generations.
      */
 
     private static final int ROW_BITS = 10;
@@ -18,20 +22,43 @@ final class Entities {
     private static final int GENERATION_SHIFT = 37;
     private static final long LAST_GENERATION = (1 << 26) - 1;
 
+    /** Fewer indices than this are not worth giving back. */
+    private static final int FEW = 4096;
+
+    private static final long[] NO_ENTRIES = {};
+
+    private final AccessGuard guard;
     private final int limit;
     /** Index zero belongs to {@link Entity#NONE}. */
     private long[] entries = {-1};
 
     private int used = 1;
+    /** The most that {@link #used} has been since the last trim. */
+    private int peak = 1;
+    /** The list of free indices holds those below this. It is at most {@link #used}. */
+    private int ceiling = 1;
+
+    private long newestForgotten;
     private int firstFree;
     private int count;
 
-    Entities(int limit) {
+    Entities(AccessGuard guard, int limit) {
+        this.guard = guard;
         this.limit = limit;
     }
 
     int count() {
+        guard.checkWhole();
         return count;
+    }
+
+    int indexLimit() {
+        return entries.length;
+    }
+
+    /** Sends every look-up to its slow path, which finds the world stopped. */
+    void stop() {
+        entries = NO_ENTRIES;
     }
 
     void checkRoomFor(int more) {
@@ -43,17 +70,24 @@ final class Entities {
 
     /** Returns a new id, which must be given a row at once. */
     long allocate() {
+        while (firstFree == 0 && ceiling < used) {
+            int from = ceiling;
+            ceiling = Math.min(used, 2 * ceiling);
+            listFree(from);
+        }
         int index = firstFree;
-        long generation = 1;
+        long generation = newestForgotten + 1;
         if (index != 0) {
             firstFree = (int) entries[index];
-            generation = (entries[index] >>> GENERATION_SHIFT & LAST_GENERATION) + 1;
+            generation = generationAt(index) + 1;
         } else {
             if (used == entries.length) {
                 entries = Arrays.copyOf(entries, Math.max(64, used + used / 2));
                 Arrays.fill(entries, used, entries.length, -1);
             }
             index = used++;
+            ceiling = used;
+            peak = Math.max(peak, used);
         }
         count++;
         return generation << 32 | index;
@@ -66,15 +100,52 @@ final class Entities {
     void free(long entity) {
         long generation = entity >>> 32;
         entries[(int) entity] = Long.MIN_VALUE | generation << GENERATION_SHIFT | firstFree;
-        if (generation < LAST_GENERATION) {
+        if (generation < LAST_GENERATION && (int) entity < ceiling) {
             firstFree = (int) entity;
         }
         count--;
     }
 
+    private long generationAt(int index) {
+        return entries[index] >>> GENERATION_SHIFT & LAST_GENERATION;
+    }
+
+    /** Makes the list of free indices anew, from an index up to the ceiling, lowest first. */
+    private void listFree(int from) {
+        firstFree = 0;
+        for (int index = ceiling - 1; index >= from; index--) {
+            if (entries[index] < 0 && generationAt(index) < LAST_GENERATION) {
+                entries[index] = Long.MIN_VALUE | generationAt(index) << GENERATION_SHIFT | firstFree;
+                firstFree = index;
+            }
+        }
+    }
+
+    void tidy() {
+        if (ceiling > FEW && count < ceiling / 4) {
+            ceiling = Math.max(FEW / 4, 2 * count);
+            listFree(1);
+        }
+        // A worn index is kept, or it would pass its age on to all new ones.
+        while (used > ceiling && entries[used - 1] < 0 && generationAt(used - 1) < LAST_GENERATION / 2) {
+            newestForgotten = Math.max(newestForgotten, generationAt(--used));
+        }
+    }
+
+    void trim() {
+        if (entries.length > Math.max(FEW, 3 * peak)) {
+            entries = Arrays.copyOf(entries, peak + peak / 2);
+        }
+        peak = used;
+    }
+
     boolean isAlive(long entity) {
         int index = (int) entity;
-        return index >= 0 && index < entries.length && entries[index] >> GENERATION_SHIFT == entity >>> 32;
+        if (index < 0 || index >= entries.length) {
+            guard.checkWhole();
+            return false;
+        }
+        return entries[index] >> GENERATION_SHIFT == entity >>> 32;
     }
 
     /** Returns the entry of a living entity, for {@link #chunkIn} and {@link #rowIn}. */
@@ -101,6 +172,7 @@ final class Entities {
     }
 
     long at(int index) {
+        guard.checkWhole();
         return index < 0 || index >= entries.length || entries[index] < 0
                 ? Entity.NONE
                 : entries[index] >>> GENERATION_SHIFT << 32 | index;

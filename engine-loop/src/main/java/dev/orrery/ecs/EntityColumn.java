@@ -38,8 +38,8 @@ public final class EntityColumn extends PackedColumn {
     }
 
     @Override
-    Object values() {
-        return targets;
+    protected void copyRow(int row, Column source, int sourceRow) {
+        System.arraycopy(((EntityColumn) source).targets, sourceRow * width(), targets, row * width(), width());
     }
 
     @Override

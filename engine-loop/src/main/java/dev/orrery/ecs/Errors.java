@@ -11,8 +11,14 @@ final class Errors {
 
     private Errors() {}
 
-    /** Returns the first of the two, which carries the second. */
+    /**
+     * Returns the first of the two, which carries the second. But if the heap or the stack has run out, this throws
+     * that error, since each further step would meet it again.
+     */
     static Throwable add(@Nullable Throwable first, Throwable next) {
+        if (next instanceof VirtualMachineError fatal) {
+            throw fatal;
+        }
         if (first == null) {
             return next;
         }
@@ -27,6 +33,18 @@ final class Errors {
         for (int i = 0; i < hooks.size(); i++) {
             try {
                 hooks.get(i).accept(entity);
+            } catch (Throwable thrown) {
+                first = add(first, thrown);
+            }
+        }
+        return first;
+    }
+
+    static @Nullable Throwable runAll(List<Runnable> callbacks, @Nullable Throwable earlier) {
+        Throwable first = earlier;
+        for (int i = 0; i < callbacks.size(); i++) {
+            try {
+                callbacks.get(i).run();
             } catch (Throwable thrown) {
                 first = add(first, thrown);
             }

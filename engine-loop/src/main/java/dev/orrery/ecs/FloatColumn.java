@@ -24,8 +24,8 @@ public final class FloatColumn extends PackedColumn {
     }
 
     @Override
-    Object values() {
-        return values;
+    protected void copyRow(int row, Column source, int sourceRow) {
+        System.arraycopy(((FloatColumn) source).values, sourceRow * width(), values, row * width(), width());
     }
 
     @Override

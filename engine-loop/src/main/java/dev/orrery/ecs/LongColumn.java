@@ -24,8 +24,8 @@ public final class LongColumn extends PackedColumn {
     }
 
     @Override
-    Object values() {
-        return values;
+    protected void copyRow(int row, Column source, int sourceRow) {
+        System.arraycopy(((LongColumn) source).values, sourceRow * width(), values, row * width(), width());
     }
 
     @Override

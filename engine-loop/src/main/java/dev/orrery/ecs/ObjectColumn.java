@@ -1,18 +1,24 @@
 package dev.orrery.ecs;
 
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One object for each row, null at first. Changing the object itself marks nothing, so set it again for readers of
- * changes to see that. A copied entity shares the object. See {@link Column} for threads and errors.
+ * changes to see that. A copied entity shares the object, unless the type has a
+ * {@linkplain ComponentType#objects(String, UnaryOperator) copier}. See {@link Column} for threads and errors.
  *
  * @param <T> the object
  */
 public final class ObjectColumn<T> extends Column implements Cloneable {
+    private final UnaryOperator<T> copier;
     private @Nullable Object[] objects = new Object[0];
 
-    ObjectColumn() {}
+    ObjectColumn(UnaryOperator<T> copier) {
+        this.copier = copier;
+    }
 
     /** Returns a row's object. */
     @SuppressWarnings("unchecked")
@@ -39,5 +45,18 @@ public final class ObjectColumn<T> extends Column implements Cloneable {
     @Override
     protected void clearRow(int row) {
         objects[row] = null;
+    }
+
+    @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
+    protected void afterDuplicate(int row, LongUnaryOperator remap) {
+        T original = get(row);
+        if (original != null) {
+            objects[row] = copier.apply(original);
+        }
     }
 }

@@ -17,8 +17,6 @@ public abstract sealed class PackedColumn extends Column implements Cloneable
         return width;
     }
 
-    abstract Object values();
-
     final int indexOf(int row, int field) {
         if (field < 0 || field >= width) {
             throw type().noSuchField(field, width);
@@ -33,8 +31,7 @@ public abstract sealed class PackedColumn extends Column implements Cloneable
     }
 
     @Override
-    @SuppressWarnings("SuspiciousSystemArraycopy")
-    protected final void copyRow(int row, Column source, int sourceRow) {
-        System.arraycopy(((PackedColumn) source).values(), sourceRow * width, values(), row * width, width);
+    protected final boolean canShrink() {
+        return true;
     }
 }

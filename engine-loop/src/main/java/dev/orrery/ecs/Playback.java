@@ -1,59 +1,59 @@
 package dev.orrery.ecs;
 
-import java.util.ArrayDeque;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a world's commands, and holds those that other threads hand in. */
 final class Playback {
-    /** Counts down, so that a placeholder is negative and never the same as an earlier one. */
-    final AtomicLong placeholders = new AtomicLong();
-
     final Consumer<CommandLog> player = this::play;
     long skipped;
 
     private final World world;
-    /** From placeholder to entity. It lasts for a tick, or outside ticks for one playback. */
-    private final EntityMap created = new EntityMap();
+    private final CommandMemory memory = new CommandMemory();
+    private final Placeholders placeholders;
+    private final CommandCursor cursor;
+    /** All that has been submitted, in order of arrival. Guarded by this. */
+    private CommandLog submitted;
+    /** Changes roles with {@link #submitted} for each playback. */
+    private CommandLog taken;
 
-    private final CommandCursor cursor = new CommandCursor(created, new CommandLog(placeholders));
-    private final ArrayDeque<CommandLog> submitted = new ArrayDeque<>();
-    private final ArrayDeque<CommandLog> spare = new ArrayDeque<>();
-    private volatile int submittedCount;
-    private long createdInTick;
+    private volatile boolean anySubmitted;
     private boolean playing;
     private @Nullable Throwable thrown;
 
     Playback(World world) {
         this.world = world;
+        placeholders = new Placeholders(world.storage.entities);
+        submitted = new CommandLog(memory, placeholders);
+        taken = new CommandLog(memory, placeholders);
+        cursor = new CommandCursor(placeholders, taken);
     }
 
-    /** Takes over a log, and returns an empty one. Any thread may call it. */
-    synchronized CommandLog submit(CommandLog log) {
-        submitted.add(log);
-        submittedCount = submitted.size();
-        return spare.isEmpty() ? new CommandLog(placeholders) : spare.remove();
+    CommandLog newLog() {
+        return new CommandLog(memory, placeholders);
+    }
+
+    /** Takes the commands out of a log. Any thread may call it. */
+    synchronized void submit(CommandLog log) {
+        world.guard.checkWhole();
+        log.moveTo(submitted);
+        anySubmitted = true;
     }
 
     void playbackSubmitted() {
-        int count = submittedCount;
-        if (count == 0) {
+        world.guard.checkWhole();
+        if (!anySubmitted) {
             return;
         }
         begin();
-        for (; count > 0; count--) {
-            CommandLog log;
-            synchronized (this) {
-                log = submitted.remove();
-                submittedCount = submitted.size();
-            }
-            play(log);
-            synchronized (this) {
-                spare.add(log);
-            }
+        synchronized (this) {
+            CommandLog empty = taken;
+            taken = submitted;
+            submitted = empty;
+            anySubmitted = false;
         }
+        play(taken);
         Throwable first = end();
         if (first instanceof Error error) {
             throw error;
@@ -64,41 +64,68 @@ final class Playback {
     }
 
     void begin() {
+        world.structure.check("playback");
         if (playing) {
             throw new IllegalStateException("A command or a hook started a playback inside another. Use submit().");
         }
-        world.structure.check("playback");
         playing = true;
-        long tick = world.guard.tickStamp();
-        if (tick == 0 || tick != createdInTick) {
-            created.clear();
-        }
-        createdInTick = tick;
     }
 
     /** Plays a log and empties it. What a hook records in it meanwhile is played too. */
     void play(CommandLog log) {
-        for (int start = 0, end; start < log.size; start = end) {
-            boolean alive = true;
-            for (end = start + 1; end < log.size && log.kinds[end] != CommandLog.COMMAND; end++) {
-                long entity = log.words[end];
-                if (log.kinds[end] == CommandLog.ENTITY && entity != Entity.NONE) {
-                    log.words[end] = entity < 0 ? created.get(entity) : entity;
-                    alive &= world.isAlive(log.words[end]);
+        log.playing = true;
+        try {
+            for (int start = 0; start < log.size && world.guard.isWhole(); ) {
+                start = playOne(log, start);
+            }
+        } catch (VirtualMachineError fatal) {
+            throw world.storage.stop(fatal);
+        } finally {
+            log.playing = false;
+            log.reset();
+        }
+        world.guard.checkWhole();
+    }
+
+    /** Returns where the next command starts. */
+    private int playOne(CommandLog log, int start) {
+        byte[] kinds = log.block.kinds;
+        long[] words = log.block.words;
+        boolean alive = true;
+        long early = Entity.NONE;
+        int end = start + 1;
+        for (; end < log.size && kinds[end] != CommandLog.COMMAND; end++) {
+            long entity = words[end];
+            if (kinds[end] == CommandLog.NEW_ENTITY) {
+                placeholders.settle(entity);
+            } else if (kinds[end] == CommandLog.ENTITY && entity != Entity.NONE) {
+                words[end] = entity < 0 ? placeholders.resolve(entity) : entity;
+                if (!world.isAlive(words[end])) {
+                    alive = false;
+                    early = entity < 0 && placeholders.isPending(entity) ? entity : early;
                 }
             }
-            if (!alive) {
-                skipped++;
-                continue;
-            }
-            try {
-                cursor.moveTo(log, start + 1);
-                ((Command) Objects.requireNonNull(log.objects.get((int) log.words[start]))).apply(world, cursor);
-            } catch (Throwable failure) {
-                thrown = Errors.add(thrown, failure);
-            }
         }
-        log.clear();
+        try {
+            if (alive) {
+                cursor.moveTo(log, start + 1);
+                ((Command) Objects.requireNonNull(log.block.objects[start])).apply(world, cursor);
+            } else if (early == Entity.NONE) {
+                skipped++;
+            } else {
+                throw new IllegalStateException("A command names " + Entity.toString(early)
+                        + ", whose creation has not been played back yet. Record both in one buffer, or play back or"
+                        + " submit the creating buffer first.");
+            }
+        } catch (Throwable failure) {
+            thrown = Errors.add(thrown, failure);
+        }
+        return end;
+    }
+
+    void trim() {
+        memory.trim();
+        placeholders.trim();
     }
 
     /** Returns what the first failed command threw. */

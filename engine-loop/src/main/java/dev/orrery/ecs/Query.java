@@ -4,7 +4,7 @@ import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.Jobs;
 import dev.orrery.jobs.ParallelJob;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  * The chunks whose entities have some components and lack others. Build it once, and run it again and again.
  *
  * <p>A query with a {@linkplain Builder#changed changed} filter is a reader of changes. Its first run selects every
- * row. Each later run selects the rows that were written or gained the component since its last successful run, once
- * each, at a cost that follows their number. A run within a system that fails does not count. Such a query makes one
- * run at a time, and not while another thread writes what it watches; any other may be run by many threads at once.
+ * row. Each later run selects the rows that were written, gained the component or came to match since its last
+ * successful run, once each, at a cost that follows their number. A run within a system that fails does not count. Such
+ * a query makes one run at a time, and not while another thread writes what it watches; any other may be run by many
+ * threads at once.
  *
  * <p>A run of a reader throws {@link IllegalStateException} if another of its runs is under way, or if the caller's
  * system does not declare the components that it watches. A scheduled run reports that, and what the visitor throws,
@@ -36,27 +37,31 @@ public final class Query {
     private static final JobOptions ONE_BATCH = QUERY.withBatchSize(Integer.MAX_VALUE);
 
     private final World world;
-    private final ComponentType<?>[] all;
-    private final ComponentType<?>[] none;
+    private final Filter filter;
     private final @Nullable ChangeReader reader;
     private final @Nullable Visit[] jobs = new Visit[CACHED_JOBS];
     private int nextJob;
 
-    private final ArrayList<Chunk> chunks = new ArrayList<>();
+    /** The indices of the chunks that match, since a query that lies idle must keep no chunk. */
+    private int[] chunks = new int[0];
+
+    private int chunkCount;
     /** Written after {@link #chunks}, which then holds still until structure changes. */
     private volatile long listedLayout = -1;
 
     private Query(Builder builder) {
         world = builder.world;
-        all = builder.all.toArray(new ComponentType<?>[0]);
-        none = builder.none.toArray(new ComponentType<?>[0]);
-        reader = builder.changed.isEmpty() ? null : new ChangeReader(world, this, builder.changed);
+        filter = new Filter(List.copyOf(builder.all), List.copyOf(builder.none), null);
+        reader = builder.changed.isEmpty() ? null : new ChangeReader(world, filter, builder.changed);
     }
 
     /** Visits the selected chunks on the calling thread, in storage order. What the visitor throws comes out. */
     public void forEach(ChunkVisitor visitor) {
         Objects.requireNonNull(visitor, "visitor");
-        visit(visitor, 0, begin());
+        int count = begin(false);
+        if (count > 0) {
+            visit(visitor, 0, count, false);
+        }
     }
 
     /**
@@ -78,22 +83,21 @@ public final class Query {
 
     /** Returns whether no entity matches, whether or not it changed. It needs no access. */
     public boolean isEmpty() {
-        return chunks().isEmpty();
+        return chunkCount() == 0;
     }
 
     /** Returns the number of entities that match, whether or not they changed. It needs no access. */
     public int entityCount() {
-        List<Chunk> matching = chunks();
         int count = 0;
-        for (int i = 0; i < matching.size(); i++) {
-            count += matching.get(i).size();
+        for (int i = chunkCount() - 1; i >= 0; i--) {
+            count += world.storage.chunk(chunks[i]).size();
         }
         return count;
     }
 
     /**
-     * Returns, in constant time, false if a run would select nothing because none of the {@code changed} components has
-     * changed on any entity. A query without that filter returns true.
+     * Returns, in constant time, false if a run would select nothing, because none of the {@code changed} components has
+     * changed on any entity and no entity has come to match. A query without that filter returns true.
      *
      * @throws IllegalStateException during a phase, if the caller's system does not declare those components
      */
@@ -112,8 +116,8 @@ public final class Query {
             return false;
         }
         int left = rowCount;
-        for (int i = 0, count = begin(); i < count && left >= 0; i++) {
-            Rows rows = reader != null ? reader.rows(i) : chunks.get(i).allRows;
+        for (int i = 0, count = begin(true); i < count && left >= 0; i++) {
+            Rows rows = reader != null ? reader.rows(i, reader.serialRows) : world.storage.chunk(chunks[i]).allRows;
             left -= Math.max(ROWS_PER_CHUNK, rows == null ? 0 : rows.count());
         }
         return left < 0;
@@ -131,66 +135,68 @@ public final class Query {
         return job;
     }
 
-    private int begin() {
-        return reader != null ? reader.begin() : chunks().size();
+    private int begin(boolean parallel) {
+        return reader != null ? reader.begin(parallel) : chunkCount();
     }
 
-    private void visit(ChunkVisitor visitor, int from, int to) {
-        countVisits(1);
+    private void visit(ChunkVisitor visitor, int from, int to, boolean parallel) {
+        world.structure.visits.incrementAndGet();
         try {
+            if (reader != null) {
+                visitChanges(reader, visitor, from, to, parallel);
+                return;
+            }
             for (int i = from; i < to; i++) {
-                Rows rows = reader != null ? reader.rows(i) : chunks.get(i).allRows;
-                if (rows != null && rows.count() > 0) {
-                    visitor.visit(rows.chunk, rows);
-                }
+                Chunk chunk = world.storage.chunk(chunks[i]);
+                chunk.visit(visitor, chunk.allRows);
             }
         } finally {
-            countVisits(-1);
-        }
-        if (reader != null) {
-            reader.visited(to - from);
+            world.structure.visits.decrementAndGet();
         }
     }
 
-    private void countVisits(int change) {
-        world.structure.visits.addAndGet(change);
-        if (reader != null) {
-            reader.visits.addAndGet(change);
+    private static void visitChanges(ChangeReader reader, ChunkVisitor visitor, int from, int to, boolean parallel) {
+        Rows rows = parallel ? reader.borrowRows() : reader.serialRows;
+        reader.visits.incrementAndGet();
+        try {
+            reader.visit(visitor, from, to, rows);
+        } finally {
+            reader.visits.decrementAndGet();
+        }
+        if (parallel) {
+            reader.visited(to - from, rows);
+        } else {
+            reader.finish();
         }
     }
 
-    boolean matches(Chunk chunk) {
-        for (ComponentType<?> type : all) {
-            if (!chunk.has(type)) {
-                return false;
-            }
-        }
-        for (ComponentType<?> type : none) {
-            if (chunk.has(type)) {
-                return false;
-            }
-        }
-        return chunk.size() > 0;
-    }
-
-    private List<Chunk> chunks() {
+    private int chunkCount() {
+        world.guard.checkWhole();
         if (listedLayout != world.chunkVersion()) {
             relist();
         }
-        return chunks;
+        return chunkCount;
     }
 
     private synchronized void relist() {
-        if (listedLayout != world.chunkVersion()) {
-            chunks.clear();
-            for (int index = 0; index < world.storage.chunkLimit(); index++) {
-                Chunk chunk = world.storage.chunkOrNull(index);
-                if (chunk != null && matches(chunk)) {
-                    chunks.add(chunk);
-                }
-            }
-            listedLayout = world.chunkVersion();
+        if (listedLayout == world.chunkVersion()) {
+            return;
         }
+        int limit = world.storage.chunkLimit();
+        if (Storage.isOversized(chunks.length, limit)) {
+            chunks = new int[0];
+        }
+        chunkCount = 0;
+        for (int index = 0; index < limit; index++) {
+            Chunk chunk = world.storage.chunkOrNull(index);
+            if (chunk != null && chunk.size() > 0 && filter.matches(chunk.archetype)) {
+                if (chunkCount == chunks.length) {
+                    chunks = Arrays.copyOf(chunks, Math.max(8, chunkCount * 2));
+                }
+                chunks[chunkCount++] = index;
+            }
+        }
+        listedLayout = world.chunkVersion();
     }
 
     private final class Visit implements IntSupplier, ParallelJob {
@@ -202,12 +208,12 @@ public final class Query {
 
         @Override
         public int getAsInt() {
-            return begin();
+            return begin(true);
         }
 
         @Override
         public void run(int from, int to) {
-            visit(visitor, from, to);
+            visit(visitor, from, to, true);
         }
     }
 
@@ -234,7 +240,7 @@ public final class Query {
             return this;
         }
 
-        /** Selects entities that have all of these, of which at least one changed. Running it reads them. */
+        /** Selects entities that have all of these, of which at least one changed, and those that came to match. Running it reads them. */
         public Builder changed(ComponentType<?>... types) {
             changed.addAll(List.of(types));
             return all(types);

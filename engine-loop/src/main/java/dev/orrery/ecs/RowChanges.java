@@ -1,17 +1,14 @@
 package dev.orrery.ecs;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** When each row of one column last changed. */
+/** When each row of one chunk last changed, for one tracker. */
 final class RowChanges {
     /*
-     * Writers set a byte for each row, which needs no atomics, since bytes never share a write. The first mark queues
-     * the column with its tracker, and it counts as queued until a reader folds its marks into versions. A run that
+     * Writers set a mark for each row. The first mark queues
+     * the chunk with its tracker, and it counts as queued until a reader folds its marks into versions. A run that
      * fails may leave it unfolded, and later marks then share the earlier version. That hides nothing, because a cursor
-     * passes a version only once every column with that version has been folded.
+     * passes a version only once every chunk with that version has been folded.
      *
      * The rows of the latest fold are a bit mask with one version. Only rows that drop out of that mask get their
      * version written out, so a set of rows that changes in every tick costs no version stores, and a reader that keeps
@@ -21,14 +18,9 @@ final class RowChanges {
     /** The version of a row whose mark has not been folded yet. */
     static final long PENDING = Long.MAX_VALUE;
 
-    private static final VarHandle EIGHT_MARKS =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    /** Multiplying eight bytes of 0 or 1 by this gathers them in the top byte. */
-    private static final long GATHER = 0x0102040810204080L;
+    final ChangeTracker tracker;
 
-    private final Column column;
-
-    private final ChangeTracker tracker;
+    private final Chunk chunk;
 
     private boolean queued;
     private boolean allMarked;
@@ -41,16 +33,22 @@ final class RowChanges {
 
     private long newestOfVersions;
 
-    RowChanges(ChangeTracker tracker, Column column, int capacity) {
+    RowChanges(ChangeTracker tracker, Chunk chunk) {
         this.tracker = tracker;
-        this.column = column;
-        resize(capacity);
+        this.chunk = chunk;
+        resize(chunk.capacity());
     }
 
     void resize(int capacity) {
-        int words = Rows.wordsFor(capacity);
-        marks = Arrays.copyOf(marks, words << 6);
-        latest = Arrays.copyOf(latest, words);
+        if (tracker.component != null || versions.length > 0) {
+            allocate(capacity);
+        }
+    }
+
+    /** Most chunks never see a row come to match a filter, so there this waits for the first that does. */
+    private void allocate(int capacity) {
+        marks = Arrays.copyOf(marks, Marks.lengthFor(capacity));
+        latest = Arrays.copyOf(latest, Rows.wordsFor(capacity));
         versions = Arrays.copyOf(versions, capacity);
     }
 
@@ -58,12 +56,12 @@ final class RowChanges {
         marks[row] = 1;
         if (!anyMarks) {
             anyMarks = true;
+            enqueue();
         }
-        enqueue();
     }
 
     void markRange(int row, int count) {
-        if (count == column.size()) {
+        if (count == chunk.size()) {
             allMarked = true;
         } else {
             Arrays.fill(marks, row, row + count, (byte) 1);
@@ -86,22 +84,24 @@ final class RowChanges {
         // Two writers may both find it false, and marking a chunk twice does no harm.
         if (!queued) {
             queued = true;
-            tracker.mark(column.chunk.index());
+            tracker.mark(chunk.index());
         }
     }
 
-    /**
-     * Gives the marked rows the version that the tracker gave their chunk. No writer has run since the tracker's last
-     * update. Of several readers, the first does the work.
-     */
-    synchronized void fold() {
+    /** As {@link #fold}, where several readers may meet. The first does the work. */
+    synchronized void foldShared() {
+        fold();
+    }
+
+    /** Gives the marked rows the version that the tracker gave their chunk. No writer has run since it did. */
+    void fold() {
         if (!queued) {
             return;
         }
         queued = false;
-        int size = column.size();
+        int size = chunk.size();
         for (int word = 0; word < Rows.wordsFor(size); word++) {
-            long marked = anyMarks ? takeMarks(word) : 0;
+            long marked = anyMarks ? Marks.take(marks, word, size) : 0;
             if (allMarked) {
                 marked = Rows.fullWord(word, size);
             }
@@ -116,68 +116,75 @@ final class RowChanges {
         }
         allMarked = false;
         anyMarks = false;
-        latestVersion = tracker.versionOf(column.chunk.index());
-    }
-
-    private long takeMarks(int word) {
-        long marked = 0;
-        for (int i = 0; i < 64; i += 8) {
-            marked |= (((long) EIGHT_MARKS.get(marks, (word << 6) + i) * GATHER) >>> 56) << i;
-        }
-        if (marked != 0) {
-            for (int i = 0; i < 64; i += 8) {
-                EIGHT_MARKS.set(marks, (word << 6) + i, 0L);
-            }
-        }
-        return marked;
+        latestVersion = tracker.versionOf(chunk.index());
     }
 
     /** Sets the bits of the rows that changed after a version. */
     void addRowsAfter(long cursor, long[] rows) {
         if (latestVersion > cursor) {
-            for (int word = 0; word < Rows.wordsFor(column.size()); word++) {
+            for (int word = 0; word < Rows.wordsFor(chunk.size()); word++) {
                 rows[word] |= latest[word];
             }
         }
         if (newestOfVersions > cursor) {
             // What lies under a bit of `latest` is older than that row's real version, so it adds no false row.
-            for (int row = 0; row < column.size(); row++) {
+            for (int row = 0; row < chunk.size(); row++) {
                 rows[row >> 6] |= ((cursor - versions[row]) >>> 63) << row;
             }
         }
     }
 
-    /** Call before the column gains or loses a row, after which "all rows" would mean other rows. */
+    /** Call before the chunk gains or loses a row, after which "all rows" would mean other rows. */
     void beforeResizingRows() {
         if (allMarked) {
             allMarked = false;
-            Arrays.fill(marks, 0, column.size(), (byte) 1);
+            Arrays.fill(marks, 0, chunk.size(), (byte) 1);
             anyMarks = true;
         }
     }
 
     long versionOf(int row) {
+        if (versions.length == 0) {
+            return 0;
+        }
         if (allMarked || marks[row] != 0) {
             return PENDING;
         }
         return (latest[row >> 6] >>> row & 1) != 0 ? latestVersion : versions[row];
     }
 
-    /** Gives a row the version of the entity that moves into it, or zero for a vacated row. */
-    void setVersion(int row, long version) {
-        latest[row >> 6] &= ~(1L << row);
-        marks[row] = 0;
-        versions[row] = 0;
+    /** Gives an empty row the version of the entity that moves into it. */
+    void fill(int row, long version) {
+        if (version == 0) {
+            return;
+        }
+        if (versions.length == 0) {
+            allocate(chunk.capacity());
+        }
         if (version == PENDING) {
             mark(row);
-        } else if (version != 0) {
-            if (version == latestVersion) {
-                latest[row >> 6] |= 1L << row;
-            } else {
-                versions[row] = version;
-                newestOfVersions = Math.max(newestOfVersions, version);
-            }
-            tracker.raise(column.chunk.index(), version);
+            return;
         }
+        if (version == latestVersion) {
+            latest[row >> 6] |= 1L << row;
+        } else {
+            versions[row] = version;
+            newestOfVersions = Math.max(newestOfVersions, version);
+        }
+        tracker.raise(chunk.index(), version);
+    }
+
+    /** Follows the chunk in removing a row by moving the last one into it. */
+    void remove(int row, int last) {
+        if (versions.length == 0) {
+            return;
+        }
+        beforeResizingRows();
+        marks[row] = marks[last];
+        marks[last] = 0;
+        versions[row] = versions[last];
+        versions[last] = 0;
+        latest[row >> 6] = (latest[row >> 6] & ~(1L << row)) | (latest[last >> 6] >>> last & 1) << row;
+        latest[last >> 6] &= ~(1L << last);
     }
 }

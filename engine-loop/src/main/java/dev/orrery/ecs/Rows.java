@@ -1,24 +1,33 @@
 package dev.orrery.ecs;
 
-import dev.orrery.ecs.internal.Cursor;
-import java.util.Arrays;
-
 /**
  * The rows of a chunk that a query selected, valid during one visit and for the thread that makes it:
  *
  * <pre>{@code for (int row = rows.first(); row >= 0; row = rows.next(row)) { ... }}</pre>
  */
 public final class Rows {
-    private static final long[] NO_WORDS = new long[0];
+    private static final long[] NO_WORDS = {};
 
-    final Chunk chunk;
+    private final long[] words;
+
+    /** The number of rows in the chunk. */
+    int size;
 
     private boolean all = true;
-    private long[] words = NO_WORDS;
     private int count;
 
-    Rows(Chunk chunk) {
-        this.chunk = chunk;
+    /** Creates a selection that {@link #select} fills. */
+    Rows() {
+        words = new long[wordsFor(Chunk.MAX_ROWS)];
+    }
+
+    private Rows(long[] words) {
+        this.words = words;
+    }
+
+    /** Returns a selection of all rows, whose chunk keeps {@link #size} up to date. */
+    static Rows all() {
+        return new Rows(NO_WORDS);
     }
 
     static int wordsFor(int rows) {
@@ -39,7 +48,7 @@ public final class Rows {
     /** Returns the first selected row after one that this or {@link #first()} returned, or -1. */
     public int next(int row) {
         int from = row + 1;
-        if (from >= chunk.size()) {
+        if (from >= size) {
             return -1;
         }
         if (all) {
@@ -48,7 +57,7 @@ public final class Rows {
         int word = from >> 6;
         long bits = words[word] & (-1L << from);
         while (bits == 0) {
-            if (++word == words.length) {
+            if (++word == wordsFor(size)) {
                 return -1;
             }
             bits = words[word];
@@ -58,7 +67,7 @@ public final class Rows {
 
     /** Returns the number of selected rows. If that is the chunk's size, a plain counted loop covers them. */
     public int count() {
-        return all ? chunk.size() : count;
+        return all ? size : count;
     }
 
     /**
@@ -68,32 +77,34 @@ public final class Rows {
      * @throws IllegalArgumentException if the array has fewer bits than the chunk has rows
      */
     public long[] copyTo(long[] dest) {
-        if (dest.length < wordsFor(chunk.size())) {
+        if (dest.length < wordsFor(size)) {
             throw new IllegalArgumentException(
-                    "A mask of " + chunk.size() + " rows does not fit in " + dest.length + " longs.");
+                    "A mask of " + size + " rows does not fit in " + dest.length + " longs.");
         }
         for (int word = 0; word < dest.length; word++) {
-            dest[word] = all ? fullWord(word, chunk.size()) : word < words.length ? words[word] : 0;
+            dest[word] = all ? fullWord(word, size) : word < wordsFor(size) ? words[word] : 0;
         }
         return dest;
     }
 
-    /** Selects the rows in which any of the components changed after a version. */
-    void select(ComponentState[] components, long cursor) {
-        if (words.length < wordsFor(chunk.capacity())) {
-            words = new long[wordsFor(chunk.capacity())];
+    /** Selects the rows that changed after a version, and returns whether there are any. */
+    boolean select(Chunk chunk, ChangeTracker[] trackers, long cursor) {
+        size = chunk.size();
+        int used = wordsFor(size);
+        for (int word = 0; word < used; word++) {
+            words[word] = 0;
         }
-        Arrays.fill(words, 0);
-        for (ComponentState component : components) {
-            Column column = chunk.columnOrNull(component.type);
-            if (column != null && column.changes != null) {
-                column.changes.addRowsAfter(cursor, words);
+        for (ChangeTracker tracker : trackers) {
+            RowChanges changes = tracker.in(chunk.index());
+            if (changes != null) {
+                changes.addRowsAfter(cursor, words);
             }
         }
         count = 0;
-        for (long word : words) {
-            count += Long.bitCount(word);
+        for (int word = 0; word < used; word++) {
+            count += Long.bitCount(words[word]);
         }
-        all = cursor == Cursor.NEVER || count == chunk.size();
+        all = count == size;
+        return count > 0;
     }
 }

@@ -4,12 +4,22 @@ import dev.orrery.ecs.internal.AccessGuard;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A world's tables and chunks, and the moving of rows between them. It checks nothing and calls no hooks. */
 final class Storage {
+    /*
+     * Memory goes back in two steps. Tidying follows structural changes alone, and may move rows and free indices.
+     * Trimming follows time, and only makes arrays smaller. So neither ids nor storage order depend on the frame rate.
+     *
+     * What is thrown while rows are half moved cannot be undone, and stops the world.
+     */
+
+    /** A chunk of up to this many rows is not worth shrinking. */
+    private static final int SMALL_CHUNK = 16;
+
     /** Empty chunks are kept for reuse until there are this many, plus a quarter of all chunks. */
     private static final int SPARE_CHUNKS = 64;
 
@@ -17,6 +27,8 @@ final class Storage {
             Comparator.comparingInt(Chunk::index).reversed();
 
     final Entities entities;
+    final Trackers trackers;
+    final Tables tables;
     /** The key that {@link #table()} looks up. */
     final TableKey probe = new TableKey();
 
@@ -24,13 +36,9 @@ final class Storage {
     long rowVersion;
     /** Grows whenever a chunk gets its first row or loses its last. */
     long chunkVersion;
-    /** Grows whenever chunks are dropped. */
-    long releaseVersion;
 
     private final AccessGuard guard;
     private final Components components;
-    private final HashMap<TableKey, Table> tables = new HashMap<>();
-    private final HashMap<TableKey, Archetype> archetypes = new HashMap<>();
     private final ArrayList<Table> toPack = new ArrayList<>();
     private @Nullable Chunk[] chunks = new Chunk[16];
     private int chunkLimit;
@@ -39,11 +47,27 @@ final class Storage {
 
     private int chunkCount;
     private int emptyChunks;
+    /** The row version of the last trim, if that left every chunk with nothing to give back later. */
+    private long trimmedAt;
 
-    Storage(AccessGuard guard, Components components, int entityLimit) {
+    Storage(AccessGuard guard, Components components, long firstVersion, int entityLimit) {
         this.guard = guard;
         this.components = components;
-        entities = new Entities(entityLimit);
+        entities = new Entities(guard, entityLimit);
+        trackers = new Trackers(this, firstVersion);
+        tables = new Tables(components, probe);
+    }
+
+    /** Returns whether an array by chunk index is worth replacing with a shorter one. */
+    static boolean isOversized(int length, int chunkLimit) {
+        return length > 256 + 4 * chunkLimit;
+    }
+
+    /** Makes the world refuse all further use, since a change was cut short, and returns the cause for throwing. */
+    <T extends Throwable> T stop(T cause) {
+        guard.stop(cause);
+        entities.stop();
+        return cause;
     }
 
     int chunkLimit() {
@@ -55,8 +79,24 @@ final class Storage {
         return chunks[index];
     }
 
+    Chunk chunk(int index) {
+        return Objects.requireNonNull(chunks[index]);
+    }
+
+    void changeAllChunks(Consumer<Chunk> change) {
+        try {
+            for (int index = 0; index < chunkLimit; index++) {
+                if (chunks[index] != null) {
+                    change.accept(chunk(index));
+                }
+            }
+        } catch (Error failure) {
+            throw stop(failure);
+        }
+    }
+
     Chunk chunkOf(long entity) {
-        return Objects.requireNonNull(chunks[Entities.chunkIn(entities.locate(entity))]);
+        return chunk(Entities.chunkIn(entities.locate(entity)));
     }
 
     int rowOf(long entity) {
@@ -64,72 +104,84 @@ final class Storage {
     }
 
     Table table() {
-        Table table = tables.get(probe);
-        if (table == null) {
-            table = new Table(new TableKey(probe), archetype());
-            tables.put(table.key, table);
-        }
-        return table;
-    }
-
-    private Archetype archetype() {
-        TableKey key = new TableKey(probe);
-        for (int i = 0; i < key.size(); i++) {
-            key.setPartition(i, 0);
-        }
-        return archetypes.computeIfAbsent(key, ids -> {
-            ComponentState[] states = new ComponentState[ids.size()];
-            Arrays.setAll(states, i -> components.byId(ids.id(i)));
-            return new Archetype(states);
-        });
+        return tables.probed();
     }
 
     long create(Table table) {
         entities.checkRoomFor(1);
         Chunk chunk = chunkWithRoom(table);
         long entity = entities.allocate();
-        append(entity, chunk, null, 0);
+        try {
+            append(entity, chunk, null, 0);
+        } catch (Throwable failure) {
+            stop(failure);
+            throw failure;
+        }
         return entity;
     }
 
     void move(long entity, Table table) {
-        Chunk source = chunkOf(entity);
-        if (source.table != table) {
-            move(source, rowOf(entity), chunkWithRoom(table));
-        }
+        long entry = entities.locate(entity);
+        move(chunk(Entities.chunkIn(entry)), Entities.rowIn(entry), chunkWithRoom(table));
     }
 
     void destroy(long entity) {
-        vacate(chunkOf(entity), rowOf(entity));
-        entities.free(entity);
+        long entry = entities.locate(entity);
+        try {
+            vacate(chunk(Entities.chunkIn(entry)), Entities.rowIn(entry));
+            entities.free(entity);
+        } catch (Throwable failure) {
+            stop(failure);
+            throw failure;
+        }
     }
 
     private void move(Chunk source, int row, Chunk target) {
-        append(source.entity(row), target, source, row);
-        vacate(source, row);
+        try {
+            append(source.entity(row), target, source, row);
+            vacate(source, row);
+        } catch (Throwable failure) {
+            stop(failure);
+            throw failure;
+        }
     }
 
-    /** All that can fail, a user's factory or an allocation, happens here, before any row is touched. */
+    /** What is likely to fail, a user's factory or a large allocation, happens here, before any row is touched. */
     Chunk chunkWithRoom(Table table) {
         if (table.open.isEmpty()) {
-            while (firstFreeIndex < chunkLimit && chunks[firstFreeIndex] != null) {
-                firstFreeIndex++;
-            }
-            if (firstFreeIndex == chunks.length) {
-                chunks = Arrays.copyOf(chunks, chunks.length * 2);
-            }
-            // A table's first chunk starts small, since many tables hold only a few rows.
-            Chunk chunk = new Chunk(guard, table, firstFreeIndex, table.chunks.isEmpty() ? 1 : Chunk.MAX_ROWS);
-            chunks[chunk.index()] = chunk;
-            chunkLimit = Math.max(chunkLimit, chunk.index() + 1);
-            chunkCount++;
-            emptyChunks++;
-            table.chunks.add(chunk);
-            table.open.add(chunk);
+            addChunk(table);
         }
         Chunk chunk = table.open.get(table.open.size() - 1);
         chunk.makeRoom();
         return chunk;
+    }
+
+    private void addChunk(Table table) {
+        while (firstFreeIndex < chunkLimit && chunks[firstFreeIndex] != null) {
+            firstFreeIndex++;
+        }
+        if (firstFreeIndex == chunks.length) {
+            chunks = Arrays.copyOf(chunks, chunks.length * 2);
+        }
+        // A table's first chunk starts small, since many tables hold only a few rows.
+        Chunk chunk = new Chunk(components, table, firstFreeIndex, table.chunks == 0 ? 1 : Chunk.MAX_ROWS);
+        try {
+            register(chunk);
+            chunkLimit = Math.max(chunkLimit, chunk.index() + 1);
+            chunkCount++;
+            emptyChunks++;
+            table.chunks++;
+            table.open.add(chunk);
+        } catch (Error failure) {
+            throw stop(failure);
+        }
+    }
+
+    private void register(Chunk chunk) {
+        chunks[chunk.index()] = chunk;
+        chunk.rowVersion = rowVersion;
+        chunk.register();
+        trackers.adopt(chunk);
     }
 
     /** The chunk is the last open one of its table. */
@@ -158,7 +210,7 @@ final class Storage {
             entities.setRow(moved, chunk, row);
         }
         table.rows--;
-        rowVersion++;
+        chunk.rowVersion = ++rowVersion;
         if (chunk.size() == 0) {
             table.occupiedChunks--;
             emptyChunks++;
@@ -170,7 +222,7 @@ final class Storage {
         }
     }
 
-    /** Gives memory back after many removals. */
+    /** Packs rows and ids, and drops chunks, after many removals. */
     void tidy() {
         for (int i = 0; i < toPack.size(); i++) {
             Table table = toPack.get(i);
@@ -183,6 +235,7 @@ final class Storage {
         if (emptyChunks > SPARE_CHUNKS + chunkCount / 4) {
             releaseEmptyChunks();
         }
+        entities.tidy();
     }
 
     /** Fills the table's open chunks in storage order, each from the ones after it, so that neighbours stay near. */
@@ -202,22 +255,57 @@ final class Storage {
             Chunk chunk = chunks[index];
             if (chunk != null && chunk.size() == 0) {
                 chunk.release();
+                chunk.table.chunks--;
                 chunks[index] = null;
                 firstFreeIndex = Math.min(firstFreeIndex, index);
             }
         }
-        tables.values().removeIf(table -> {
-            table.chunks.removeIf(chunk -> chunk.size() == 0);
-            table.open.removeIf(chunk -> chunk.size() == 0);
-            table.dropped = table.chunks.isEmpty();
-            return table.dropped;
-        });
+        tables.dropUnused();
+        toPack.trimToSize();
         while (chunkLimit > 0 && chunks[chunkLimit - 1] == null) {
             chunkLimit--;
         }
         chunkCount -= emptyChunks;
         emptyChunks = 0;
-        releaseVersion++;
         chunkVersion++;
+    }
+
+    /** Gives back the room that has not been used since the last call. */
+    void trim() {
+        boolean settled = true;
+        for (int index = 0; trimmedAt != rowVersion && index < chunkLimit; index++) {
+            Chunk chunk = chunks[index];
+            if (chunk != null) {
+                int peak = chunk.peak;
+                chunk.peak = chunk.size();
+                settled &= peak == chunk.size();
+                shrink(chunk, peak);
+            }
+        }
+        trimmedAt = settled ? rowVersion : -1;
+        if (isOversized(chunks.length, chunkLimit)) {
+            chunks = Arrays.copyOf(chunks, chunkLimit + 16);
+        }
+        entities.trim();
+        components.trim(chunkLimit);
+        trackers.trim();
+    }
+
+    private void shrink(Chunk chunk, int peak) {
+        if (chunk.capacity() <= Math.max(SMALL_CHUNK, 4 * peak)) {
+            return;
+        }
+        Table table = chunk.table;
+        if (peak == 0) {
+            // Not every column can shrink, but any can be replaced while it is empty.
+            Chunk small = new Chunk(components, table, chunk.index(), 1);
+            chunk.release();
+            register(small);
+            table.open.set(table.open.lastIndexOf(chunk), small);
+            chunkVersion++;
+        } else if (table.rows < Chunk.MAX_ROWS) {
+            // A larger table is kept dense by packing, and its last chunk may fill at any time.
+            chunk.resize(2 * Integer.highestOneBit(peak));
+        }
     }
 }

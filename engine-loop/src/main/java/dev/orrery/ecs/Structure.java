@@ -15,6 +15,8 @@ final class Structure {
     /** Callbacks that still change structure after this many rounds are taken to feed each other. */
     private static final int MOST_ROUNDS = 100;
 
+    private static final int FEW_DOOMED = 1024;
+
     final List<LongConsumer> destroyHooks = new CopyOnWriteArrayList<>();
     final List<Runnable> callbacks = new CopyOnWriteArrayList<>();
     final List<BiFunction<World, long[], Consumer<long[]>>> copyHooks = new CopyOnWriteArrayList<>();
@@ -25,8 +27,12 @@ final class Structure {
     private final AccessGuard guard;
     private final Components components;
     private final Storage storage;
+    private final ComponentType<?>[] oneType = new ComponentType<?>[1];
     private long[] doomed = new long[16];
     private int doomedCount;
+    /** The longest list of the doomed since the last trim. */
+    private int mostDoomed;
+
     private boolean removing;
     private boolean changed;
     private boolean flushing;
@@ -58,28 +64,20 @@ final class Structure {
         }
     }
 
-    long create(ComponentType<?> type, @Nullable LongConsumer finish) {
-        begin("create");
-        type.checkWritable();
-        ComponentState state = components.stateOf(type);
-        Table table = state.tableOfItsOwn;
-        if (table == null || table.dropped) {
-            storage.probe.clear();
-            include(type);
-            table = storage.table();
-            state.tableOfItsOwn = table;
-        }
-        return createIn(table, finish);
+    /** Returns whether no phase, visit, flush or remove hook is under way. */
+    boolean isAtRest() {
+        return !guard.isClosed() && !flushing && !removing && visits.get() == 0;
     }
 
-    long create(ComponentType<?>[] types) {
+    long create(ComponentType<?> type, @Nullable LongConsumer finish) {
         begin("create");
-        storage.probe.clear();
-        for (ComponentType<?> type : types) {
-            type.checkWritable();
-            include(type);
-        }
-        return createIn(storage.table(), null);
+        oneType[0] = type;
+        return createIn(storage.tables.forNew(oneType, null, 0), finish);
+    }
+
+    long create(ComponentType<?>[] types, @Nullable ComponentType<?> partitioned, int partition) {
+        begin("create");
+        return createIn(storage.tables.forNew(types, partitioned, partition), null);
     }
 
     private long createIn(Table table, @Nullable LongConsumer finish) {
@@ -104,22 +102,19 @@ final class Structure {
 
     /** Adds a type, and those that it requires, to the probe. */
     void include(ComponentType<?> type) {
-        storage.probe.add(components.idOf(type));
-        for (int i = 0; i < type.required.size(); i++) {
-            storage.probe.add(components.idOf(type.required.get(i)));
-        }
+        storage.tables.include(type);
     }
 
     boolean add(long entity, ComponentType<?> type) {
         begin("add");
         type.checkWritable();
-        Table before = storage.chunkOf(entity).table;
-        if (before.archetype.indexOf(type) >= 0) {
+        Chunk chunk = storage.chunkOf(entity);
+        ComponentState component = components.stateOf(type);
+        if (component.columnIn(chunk.index()) != null) {
             return false;
         }
-        storage.probe.set(before.key);
-        include(type);
-        Table after = storage.table();
+        Table before = chunk.table;
+        Table after = storage.tables.with(before, component);
         storage.move(entity, after);
         Errors.rethrow(runAddHooks(entity, after.archetype, before.archetype, null));
         return true;
@@ -137,6 +132,8 @@ final class Structure {
                             && storage.chunkOf(entity).columnOrNull(component.type) != null) {
                         hooks.get(i).accept(entity);
                     }
+                } catch (VirtualMachineError fatal) {
+                    throw storage.stop(fatal);
                 } catch (Throwable failure) {
                     thrown = Errors.add(thrown, failure);
                 }
@@ -152,9 +149,7 @@ final class Structure {
         Chunk chunk = storage.chunkOf(entity);
         int index = chunk.indexOf(type, entity);
         if (chunk.table.key.partition(index) != value) {
-            storage.probe.set(chunk.table.key);
-            storage.probe.setPartition(index, value);
-            storage.move(entity, storage.table());
+            storage.move(entity, storage.tables.withPartition(chunk.table, index, value));
         }
     }
 
@@ -162,57 +157,39 @@ final class Structure {
         check("remove");
         type.checkWritable();
         Chunk chunk = storage.chunkOf(entity);
-        if (chunk.archetype.indexOf(type) < 0) {
+        ComponentState component = components.stateOf(type);
+        if (component.columnIn(chunk.index()) == null) {
             return false;
         }
         changed = true;
-        ComponentState[] present = chunk.archetype.components;
-        ComponentType<?> needer = firstRequiring(present, type, type);
-        if (needer != null) {
-            throw new IllegalArgumentException("Cannot remove " + type + " from " + Entity.toString(entity)
-                    + ", because " + needer + " requires it. Remove that first.");
-        }
-        storage.probe.set(chunk.table.key);
-        for (int i = present.length - 1; i >= 0; i--) {
-            ComponentType<?> other = present[i].type;
-            if (other == type.publicType() || goesWith(present, other, type)) {
-                storage.probe.removeAt(i);
-            }
-        }
-        Table after = storage.table();
+        Table after = storage.tables.without(chunk.table, component, entity);
         // Once a hook has released what the component held, the move must not fail.
         storage.chunkWithRoom(after);
-        removing = true;
-        Throwable thrown = runRemoveHooks(entity, after.archetype, false, null);
-        thrown = runRemoveHooks(entity, after.archetype, true, thrown);
-        removing = false;
-        storage.move(entity, after);
+        Throwable thrown;
+        try {
+            removing = true;
+            thrown = runRemoveHooks(entity, after.archetype, false, null);
+            thrown = runRemoveHooks(entity, after.archetype, true, thrown);
+            removing = false;
+            storage.move(entity, after);
+        } catch (VirtualMachineError fatal) {
+            throw storage.stop(fatal);
+        }
+        for (int i = 0; i < doomedCount; i++) {
+            // The move has lost the mark of any that it touched.
+            storage.entities.doom(doomed[i]);
+        }
         Errors.rethrow(destroyDoomed(thrown));
         return true;
-    }
-
-    private static boolean goesWith(ComponentState[] present, ComponentType<?> other, ComponentType<?> removed) {
-        return removed.takesAlong(other) && firstRequiring(present, other, removed) == null;
-    }
-
-    /** Returns a component that needs the type, and that does not leave together with the removed one. */
-    private static @Nullable ComponentType<?> firstRequiring(
-            ComponentState[] present, ComponentType<?> type, ComponentType<?> removed) {
-        for (ComponentState component : present) {
-            ComponentType<?> other = component.type;
-            if (other != removed.publicType() && other.requires(type) && !goesWith(present, other, removed)) {
-                return other;
-            }
-        }
-        return null;
     }
 
     private @Nullable Throwable runRemoveHooks(
             long entity, @Nullable Archetype after, boolean last, @Nullable Throwable earlier) {
         Throwable thrown = earlier;
         for (ComponentState component : storage.chunkOf(entity).archetype.components) {
-            if (after == null || after.indexOf(component.type) < 0) {
-                thrown = Errors.runHooks(last ? component.lastRemoveHooks : component.removeHooks, entity, thrown);
+            List<LongConsumer> hooks = last ? component.lastRemoveHooks : component.removeHooks;
+            if (!hooks.isEmpty() && (after == null || after.indexOf(component.type) < 0)) {
+                thrown = Errors.runHooks(hooks, entity, thrown);
             }
         }
         return thrown;
@@ -238,6 +215,10 @@ final class Structure {
      * the older entities that they destroy.
      */
     void discard(long[] entities, int firstCreation, Throwable failure) {
+        if (failure instanceof VirtualMachineError || !guard.isWhole()) {
+            storage.stop(failure);
+            return;
+        }
         changed = true;
         for (long entity : entities) {
             if (storage.entities.isAlive(entity)) {
@@ -256,10 +237,10 @@ final class Structure {
     }
 
     private void doom(long entity) {
+        if (doomedCount == doomed.length) {
+            doomed = Arrays.copyOf(doomed, doomedCount * 2);
+        }
         if (storage.entities.doom(entity)) {
-            if (doomedCount == doomed.length) {
-                doomed = Arrays.copyOf(doomed, doomedCount * 2);
-            }
             doomed[doomedCount++] = entity;
         }
     }
@@ -267,32 +248,54 @@ final class Structure {
     /** A hook's destroy only joins the list, so a cascade needs no recursion, and every hook sees all rows intact. */
     private @Nullable Throwable destroyDoomed(@Nullable Throwable earlier) {
         Throwable thrown = earlier;
-        for (int i = 0; i < doomedCount; i++) {
-            // A remove moves rows between its hooks and this point, which loses the mark.
-            storage.entities.doom(doomed[i]);
-        }
-        removing = true;
-        for (int announced = 0, stripped = 0, released = 0; released < doomedCount; ) {
-            if (announced < doomedCount) {
-                thrown = Errors.runHooks(destroyHooks, doomed[announced++], thrown);
-            } else if (stripped < doomedCount) {
-                thrown = runRemoveHooks(doomed[stripped++], null, false, thrown);
-            } else {
-                thrown = runRemoveHooks(doomed[released++], null, true, thrown);
+        try {
+            removing = true;
+            for (int announced = 0, stripped = 0, released = 0; released < doomedCount; ) {
+                if (announced < doomedCount) {
+                    thrown = Errors.runHooks(destroyHooks, doomed[announced++], thrown);
+                } else if (stripped < doomedCount) {
+                    thrown = runRemoveHooks(doomed[stripped++], null, false, thrown);
+                } else {
+                    thrown = runRemoveHooks(doomed[released++], null, true, thrown);
+                }
             }
-        }
-        removing = false;
-        while (doomedCount > 0) {
-            storage.destroy(doomed[--doomedCount]);
+            removing = false;
+            mostDoomed = Math.max(mostDoomed, doomedCount);
+            while (doomedCount > 0) {
+                storage.destroy(doomed[--doomedCount]);
+            }
+        } catch (VirtualMachineError fatal) {
+            throw storage.stop(fatal);
         }
         return thrown;
     }
 
-    void flush() {
+    void trim() {
+        if (doomed.length > Math.max(FEW_DOOMED, 4 * mostDoomed)) {
+            doomed = new long[Math.max(FEW_DOOMED, mostDoomed)];
+        }
+        mostDoomed = 0;
+    }
+
+    /** Returns whether there was anything to catch up with. */
+    boolean flush() {
         if (!changed || flushing) {
-            return;
+            return false;
         }
         begin("flush");
+        Throwable thrown;
+        try {
+            thrown = callBack();
+            guard.checkWhole();
+            storage.tidy();
+        } catch (VirtualMachineError fatal) {
+            throw storage.stop(fatal);
+        }
+        Errors.rethrow(thrown);
+        return true;
+    }
+
+    private @Nullable Throwable callBack() {
         flushing = true;
         Throwable thrown = null;
         for (int round = 0; changed; round++) {
@@ -307,16 +310,9 @@ final class Structure {
                                         + " rounds. A callback must make no change once it has nothing to do."));
                 break;
             }
-            for (int i = 0; i < callbacks.size(); i++) {
-                try {
-                    callbacks.get(i).run();
-                } catch (Throwable failure) {
-                    thrown = Errors.add(thrown, failure);
-                }
-            }
+            thrown = Errors.runAll(callbacks, thrown);
         }
         flushing = false;
-        storage.tidy();
-        Errors.rethrow(thrown);
+        return thrown;
     }
 }

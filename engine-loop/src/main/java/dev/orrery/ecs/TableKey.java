@@ -17,6 +17,14 @@ final class TableKey {
         size = other.size;
     }
 
+    TableKey withoutPartitions() {
+        TableKey key = new TableKey(this);
+        for (int i = 0; i < size; i++) {
+            key.setPartition(i, 0);
+        }
+        return key;
+    }
+
     void clear() {
         size = 0;
     }

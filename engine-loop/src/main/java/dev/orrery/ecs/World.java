@@ -3,8 +3,6 @@ package dev.orrery.ecs;
 import dev.orrery.ecs.internal.AccessGuard;
 import dev.orrery.ecs.internal.SharedBuffers;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,19 +26,22 @@ import org.jspecify.annotations.Nullable;
  * lacks {@link IndexOutOfBoundsException}, and passing the limit on entities or on component types
  * {@link IllegalStateException}; the world is then unchanged. If a hook throws, the change is still carried out in
  * full, and the first exception is thrown afterwards. But {@code create} and {@code copyFrom}, whose caller then
- * gets no id, first destroy what they have made.
+ * gets no id, first destroy what they have made. If the heap or the stack runs out in the middle of a change, a hook or a
+ * playback, that error comes out at once, and all further use of the world throws {@link IllegalStateException} with it
+ * as the cause.
  */
 public final class World {
     static final ComponentType<?>[] NO_TYPES = {};
 
     final AccessGuard guard = new AccessGuard(resource -> resource instanceof ComponentType<?> type && type.owned);
-    final AtomicLong clock;
     final Components components;
     final Storage storage;
     final Structure structure;
     final Playback playback;
 
-    private final ConcurrentHashMap<Class<?>, Object> services = new ConcurrentHashMap<>();
+    private final Entities entities;
+    private final Trimming trimming = new Trimming(this);
+    private final Services services = new Services(this);
 
     /** Creates an empty world. */
     public World() {
@@ -48,13 +49,13 @@ public final class World {
     }
 
     World(long firstVersion, int entityLimit) {
-        clock = new AtomicLong(firstVersion);
-        components = new Components(this, clock);
-        storage = new Storage(guard, components, entityLimit);
+        components = new Components(this);
+        storage = new Storage(guard, components, firstVersion, entityLimit);
+        entities = storage.entities;
         structure = new Structure(guard, components, storage);
         playback = new Playback(this);
-        services.put(AccessGuard.class, guard);
-        services.put(SharedBuffers.class, (SharedBuffers) group -> new CommandBuffer(this, group));
+        services.get(AccessGuard.class, unused -> guard);
+        services.get(SharedBuffers.class, unused -> group -> new CommandBuffer(this, group));
     }
 
     /** Creates an entity with no components. */
@@ -85,7 +86,19 @@ public final class World {
      * as the copies of a failed {@link #copyFrom} are.
      */
     public long create(ComponentType<?>... types) {
-        return structure.create(types);
+        return structure.create(types, null, 0);
+    }
+
+    /**
+     * For modules: as {@link #create(ComponentType...)}, with a {@linkplain ComponentType#partitioned() partitioned}
+     * component too, which starts at that {@linkplain #setPartition partition}. The entity's row never has to move.
+     *
+     * @throws IllegalArgumentException if the type is not partitioned
+     */
+    public long createInPartition(ComponentType<?> partitioned, int value, ComponentType<?>... types) {
+        partitioned.checkWritable();
+        partitioned.checkPartitioned();
+        return structure.create(types, partitioned, value);
     }
 
     /**
@@ -112,8 +125,13 @@ public final class World {
      * throws, the call fails as it does for a hook.
      */
     public long[] copyFrom(World source, long[] entities, Consumer<long[]> finish) {
-        return Duplication.copy(
-                Objects.requireNonNull(source, "source"), entities, this, Objects.requireNonNull(finish, "finish"));
+        int before = entityCount();
+        try {
+            return Duplication.copy(
+                    Objects.requireNonNull(source, "source"), entities, this, Objects.requireNonNull(finish, "finish"));
+        } catch (VirtualMachineError fatal) {
+            throw guard.isWhole() && entityCount() == before ? fatal : storage.stop(fatal);
+        }
     }
 
     /** Destroys an entity, and all that its hooks destroy in turn. */
@@ -157,7 +175,7 @@ public final class World {
 
     /** Returns whether an id names a living entity. It accepts any number, {@link Entity#NONE} too. */
     public boolean isAlive(long entity) {
-        return storage.entities.isAlive(entity);
+        return entities.isAlive(entity);
     }
 
     /** Returns whether a living entity has a component. */
@@ -167,12 +185,12 @@ public final class World {
 
     /** Returns the number of living entities. */
     public int entityCount() {
-        return storage.entities.count();
+        return entities.count();
     }
 
     /** For modules: returns the living entity with that {@link Entity#index}, or {@link Entity#NONE}. */
     public long entityAt(int index) {
-        return storage.entities.at(index);
+        return entities.at(index);
     }
 
     /** Returns one field of an entity's component. */
@@ -246,17 +264,31 @@ public final class World {
 
     /** Returns an entity's row in its chunk and in that chunk's columns, until structure next changes. */
     public int rowOf(long entity) {
-        return storage.rowOf(entity);
+        return Entities.rowIn(entities.locate(entity));
     }
 
     /** Returns the column that holds an entity's component, at {@link #rowOf}, for reading. */
+    @SuppressWarnings("unchecked")
     public <C extends Column> C read(long entity, ComponentType<C> type) {
-        return chunkOf(entity).read(type, entity);
+        ComponentState component = components.stateOf(type);
+        Column column = component.columnIn(Entities.chunkIn(entities.locate(entity)));
+        if (column == null) {
+            return chunkOf(entity).read(type, entity);
+        }
+        component.checkRead();
+        return (C) (type.isWritable() ? column : column.published);
     }
 
     /** Returns the column that holds an entity's component, at {@link #rowOf}, for reading and writing. */
+    @SuppressWarnings("unchecked")
     public <C extends Column> C write(long entity, ComponentType<C> type) {
-        return chunkOf(entity).write(type, entity);
+        ComponentState component = components.stateOf(type);
+        Column column = component.columnIn(Entities.chunkIn(entities.locate(entity)));
+        if (column == null || !type.isWritable()) {
+            return chunkOf(entity).write(type, entity);
+        }
+        component.checkWrite();
+        return (C) column;
     }
 
     /** Starts a query. Any thread may. */
@@ -287,24 +319,11 @@ public final class World {
 
     /**
      * For modules: returns this world's one object of a class, which the first call creates. Any thread may call this.
-     * If the factory throws, so does this, and the next call tries again. It runs under a lock, so it must wait for no
-     * job. Touching components or structure may wait during a phase, and is then refused with {@link
-     * IllegalStateException}.
+     * If the factory throws, so does this, and the next call tries again. Other callers wait for the factory.
+     * During a phase, a factory that touches components or structure is refused with {@link IllegalStateException}.
      */
     public <T> T service(Class<T> type, Function<? super World, ? extends T> factory) {
-        Object service = services.get(type);
-        if (service == null) {
-            // Not computeIfAbsent: a factory may ask for other services.
-            synchronized (services) {
-                service = services.get(type);
-                if (service == null) {
-                    service = Objects.requireNonNull(
-                            guard.createService(() -> factory.apply(this)), "The service's factory returned null.");
-                    services.put(type, service);
-                }
-            }
-        }
-        return type.cast(service);
+        return services.get(type, factory);
     }
 
     /**
@@ -358,14 +377,53 @@ public final class World {
     }
 
     /**
-     * Ends a run of structural changes: lets modules catch up, and gives back memory. A loop does so before each phase,
+     * For modules: calls back whenever the world has {@linkplain #trim() trimmed} itself, whether or not any system
+     * runs. The callback has the world to itself, after a flush. It should drop the chunks that
+     * are no longer {@linkplain Chunk#isInWorld() in the world}, cut side arrays to {@link #entityIndexLimit()} and
+     * {@link #chunkIndexLimit()}, and free what it has not needed since the last call. With nothing to give back, it
+     * must allocate nothing.
+     */
+    public void onTrim(Runnable callback) {
+        trimming.callbacks.add(Objects.requireNonNull(callback, "callback"));
+    }
+
+    /**
+     * For modules: returns a number above the {@link Entity#index} of every living entity. It falls only in a
+     * {@linkplain #onTrim trim}, and not under a steady load.
+     */
+    public int entityIndexLimit() {
+        return entities.indexLimit();
+    }
+
+    /** For modules: returns a number above the {@link Chunk#index()} of every chunk in the world. */
+    public int chunkIndexLimit() {
+        return storage.chunkLimit();
+    }
+
+    /**
+     * Flushes, and gives back at once the memory that the world and its modules hold in reserve. A loop does that by
+     * itself, for what has lain unused for a few hundred ticks. Without one, call this after unloading a level.
+     *
+     * @throws IllegalStateException unless the caller may change structure now
+     */
+    public void trim() {
+        structure.check("trim");
+        structure.flush();
+        // The first ends the period in which the memory was last used.
+        trimming.trim();
+        trimming.trim();
+    }
+
+    /**
+     * Ends a run of structural changes: lets modules catch up, and packs chunks. A loop does so before each phase,
      * and the transform pass before it starts. It counts as a structural change if there was one, and is free if not.
      * What a callback throws comes out once all have run.
      *
      * @throws IllegalStateException if the callbacks keep changing structure, round after round
      */
     public void flush() {
-        structure.flush();
+        guard.checkWhole();
+        trimming.afterFlush(structure.flush());
     }
 
     /**

@@ -64,7 +64,7 @@ final class SystemRunner {
         JobHandle dependency = dependency();
         JobGroup group = permit.group();
         JobHandle returned = JobHandle.DONE;
-        group.open(dependency);
+        permit.open(dependency);
         try {
             if (access.exclusive) {
                 dependency.complete();

@@ -240,10 +240,17 @@ class ChangeModelTest {
             case 0, 1 -> create(type, 1);
             case 2 -> destroy(index);
             case 3 -> destroyMost();
-            case 4, 5 -> world.flush();
+            case 4 -> world.flush();
+            case 5 -> world.trim();
             case 6, 7 -> world.setPartition(entity, TEAM, random.nextInt(3));
             case 8 -> living.stream().limit(150).forEach(each -> world.setPartition(each, TEAM, random.nextInt(200)));
-            case 9, 10 -> toggle(entity, FROZEN);
+            case 9, 10 -> {
+                if (!toggle(entity, FROZEN)) {
+                    readers.stream()
+                            .filter(reader -> reader.skipsFrozen)
+                            .forEach(reader -> reader.unseen.add(new Cell(entity, reader.watched.get(0))));
+                }
+            }
             case 11, 12, 13 -> {
                 if (toggle(entity, type)) {
                     record(entity, type, 0);

@@ -56,9 +56,11 @@ class CommandBufferTest {
     }
 
     @Test
-    void commandsOnDeadEntitiesAndOldPlaceholdersAreSkippedAndCounted() {
+    void commandsOnDeadEntitiesAndTheirPlaceholdersAreSkippedAndCounted() {
         long old = commands.create(HEALTH);
+        commands.destroy(old);
         commands.playback();
+        world.create(HEALTH);
         long victim = world.create(HEALTH);
         commands.destroy(victim);
         commands.create(HEALTH);

@@ -86,7 +86,7 @@ class QueryTest {
                 assertThat(run(lagging)).containsExactly(entities[i - 2], entities[i - 1], entities[i]);
             }
         }
-        assertThat(old.clock.get()).isGreaterThan(firstVersion + 5);
+        assertThat(old.storage.trackers.clock.get()).isGreaterThan(firstVersion + 5);
     }
 
     @Test

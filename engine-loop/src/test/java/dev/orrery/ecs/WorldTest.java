@@ -165,6 +165,48 @@ class WorldTest {
     }
 
     @Test
+    void anEntityCanStartInAPartition() {
+        for (int value : new int[] {0, 5, 69, 5, -1}) {
+            long rows = world.rowVersion();
+            long entity = world.createInPartition(TEAM, value, HEALTH);
+            assertThat(world.rowVersion()).isEqualTo(rows + 1);
+            assertThat(world.chunkOf(entity).partition(TEAM)).isEqualTo(value);
+            assertThat(world.has(entity, HEALTH)).isTrue();
+            assertThat(world.has(world.create(HEALTH), TEAM)).isFalse();
+        }
+        assertThatIllegalArgumentException().isThrownBy(() -> world.createInPartition(HEALTH, 1));
+    }
+
+    @Test
+    void aChunksRowVersionGrowsOnlyWhenOneOfItsRowsLeavesOrMoves() {
+        long[] entities = createMany(world, 3, HEALTH);
+        Chunk chunk = world.chunkOf(entities[0]);
+        long seen = world.rowVersion();
+        world.create(HEALTH);
+        world.destroy(world.create(VELOCITY));
+        assertThat(chunk.rowVersion()).isLessThanOrEqualTo(seen);
+        world.add(entities[0], FROZEN);
+        assertThat(chunk.rowVersion()).isGreaterThan(seen);
+    }
+
+    @Test
+    void aCopierGivesEachCopyAnObjectOfItsOwn() {
+        ComponentType<ObjectColumn<StringBuilder>> log = ComponentType.objects("Log", StringBuilder::new);
+        World prefab = new World();
+        long[] originals = createMany(prefab, 2, log);
+        prefab.setObject(originals[0], log, new StringBuilder("made"));
+        long[] first = world.copyFrom(prefab, originals);
+        long[] second = world.copyFrom(prefab, originals);
+        StringBuilder own = world.getObject(first[0], log).append(", hit");
+        world.add(first[0], FROZEN);
+
+        assertThat(world.getObject(first[0], log)).isSameAs(own);
+        assertThat(world.getObject(second[0], log)).hasToString("made");
+        assertThat(prefab.getObject(originals[0], log)).hasToString("made");
+        assertThat(world.getObject(first[1], log)).isNull();
+    }
+
+    @Test
     void flushingPacksSparseChunksAndKeepsEveryValue() {
         long[] entities = createMany(world, 8 * Chunk.MAX_ROWS, HEALTH);
         for (int i = 0; i < entities.length; i++) {

@@ -212,6 +212,32 @@ class AccessTest {
     }
 
     @Test
+    void aColumnThatAVisitorFetchedIsUselessToOthersDuringTheVisitAndAfterIt() {
+        List<IntColumn> shared = new ArrayList<>();
+        List<Throwable> refusals = new CopyOnWriteArrayList<>();
+        Runnable meddle = () -> refusals.add(catchThrowable(() -> shared.get(0).set(0, 0, 2)));
+        Query all = world.query().all(HEAT).build();
+        tickOnce(
+                world,
+                0,
+                system(
+                        "Writer",
+                        writes(HEAT),
+                        context -> all.forEach((chunk, rows) -> {
+                            shared.add(chunk.write(HEAT));
+                            CompletableFuture.runAsync(meddle, task -> new Thread(task).start())
+                                    .join();
+                            shared.get(0).set(0, 0, 1);
+                        })),
+                system("Meddler", SystemAccess.NONE, context -> all.forEach((chunk, rows) -> meddle.run())));
+        assertThat(refusals)
+                .hasSize(2)
+                .hasOnlyElementsOfType(IllegalStateException.class)
+                .doesNotContainNull();
+        assertThat(heat(world, entity)).isOne();
+    }
+
+    @Test
     void anOwnerMayReadThroughThePublicTypeWhileItWritesAndNobodyElseMayWrite() {
         ComponentType<IntColumn> key = ComponentType.ints("Score", 1).owned();
         ComponentType<IntColumn> score = key.publicType();

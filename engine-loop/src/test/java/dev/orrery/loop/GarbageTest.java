@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -13,18 +15,36 @@ class GarbageTest {
     @ParameterizedTest
     @ValueSource(strings = {"0", "2"})
     void aSteadyTickAllocatesNothingOnAnyThread(String workers, @TempDir Path folder) throws Exception {
+        assertThat(outputOf(folder, "-Xint", SteadyTicks.class.getName(), workers))
+                .endsWith("0 bytes for 900 sparks", "litter seen: true");
+    }
+
+    @Test
+    void memoryReturnsAfterBursts(@TempDir Path folder) throws Exception {
+        List<String> lines = outputOf(
+                folder, "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0", "-XX:-UseTLAB", Bursts.class.getName());
+        assertThat(lines)
+                .filteredOn(line -> line.matches(".*: -?\\d+"))
+                .as("kilobytes held: %s", lines)
+                .hasSize(8)
+                .filteredOn(line -> Integer.parseInt(line.replaceAll(".*: ", "")) > 1500)
+                .singleElement()
+                .matches(line -> line.startsWith("litter"));
+    }
+
+    private static List<String> outputOf(Path folder, String... arguments) throws Exception {
         Path output = folder.resolve("output.txt");
-        ProcessBuilder command = new ProcessBuilder(
-                System.getProperty("java.home") + "/bin/java", "-Xint", SteadyTicks.class.getName(), workers);
+        ProcessBuilder command = new ProcessBuilder(System.getProperty("java.home") + "/bin/java");
+        command.command().addAll(List.of(arguments));
         command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process ticks = command.redirectErrorStream(true)
+        Process process = command.redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();
         try {
-            ticks.waitFor();
+            process.waitFor();
         } finally {
-            ticks.destroyForcibly();
+            process.destroyForcibly();
         }
-        assertThat(Files.readAllLines(output)).endsWith("0 bytes for 300 sparks", "litter seen: true");
+        return Files.readAllLines(output);
     }
 }

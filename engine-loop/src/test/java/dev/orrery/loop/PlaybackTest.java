@@ -169,20 +169,23 @@ class PlaybackTest {
     }
 
     @Test
-    void aPlaceholderLastsUntilItsTickEnds() {
+    void aSystemDestroysLastTicksPlaceholder() {
         AtomicLong placeholder = new AtomicLong();
-        Part spawner = system(
-                "Spawner",
-                SystemAccess.NONE,
-                context -> placeholder.compareAndSet(0, context.commands().create()));
+        Part spawner = system("Spawner", SystemAccess.NONE, context -> {
+            long previous = placeholder.getAndSet(context.commands().create());
+            if (previous != 0) {
+                context.commands().destroy(previous);
+            }
+        });
         Part dresser = system(
                 "Dresser", SystemAccess.NONE, context -> context.commands().add(placeholder.get(), HEAT));
         try (EngineLoop loop = loop(world, 0, spawner, dresser.in(Phase.RENDER))) {
-            loop.tick(STEP);
-            assertThat(world.skippedCommandCount()).isZero();
-            loop.tick(STEP);
+            for (int tick = 0; tick < 1000; tick++) {
+                loop.tick(STEP);
+            }
         }
-        assertThat(world.skippedCommandCount()).isOne();
+        assertThat(world.skippedCommandCount()).isZero();
+        assertThat(world.entityCount()).isOne();
         assertThat(world.query().all(HEAT).build().entityCount()).isOne();
     }
 

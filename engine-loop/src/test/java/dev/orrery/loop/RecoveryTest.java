@@ -237,7 +237,7 @@ class RecoveryTest {
 
     @Test
     void aSubmittedCommandsErrorComesOutAsItIsAndEndsOneTickOnly() {
-        Error error = new OutOfMemoryError("on purpose");
+        Error error = new LinkageError("on purpose");
         CommandBuffer buffer = world.newCommandBuffer();
         buffer.record((target, in) -> {
             throw error;

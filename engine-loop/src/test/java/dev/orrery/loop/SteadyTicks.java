@@ -40,7 +40,7 @@ final class SteadyTicks {
     private final Query all = world.query().all(HEAT).build();
     private final Query changed = world.query().changed(HEAT).build();
     private final Query lagging = world.query().changed(HEAT, WIND).build();
-    private final Query sparks = world.query().changed(SPARK).build();
+    private final Query sparks = world.query().changed(SPARK).all(WIND).build();
     private final CommandBuffer outside = world.newCommandBuffer();
     private final long editable = world.create(WIND);
     private final AtomicInteger destroyed = new AtomicInteger();
@@ -96,7 +96,7 @@ final class SteadyTicks {
                         .in(Phase.RENDER));
     }
 
-    /** Returns the bytes that all threads allocate in 100 ticks. */
+    /** Returns the bytes that all threads allocate in 300 ticks, in which the world trims itself twice. */
     private long window(EngineLoop loop) {
         long[] others = Arrays.stream(THREADS.dumpAllThreads(false, false, 0))
                 .filter(thread -> thread.getThreadName().contains("worker"))
@@ -108,7 +108,7 @@ final class SteadyTicks {
         destroyed.set(0);
         long bytes = -LongStream.of(THREADS.getThreadAllocatedBytes(others)).sum();
         bytes -= THREADS.getCurrentThreadAllocatedBytes();
-        for (int tick = 0; tick < 100; tick++) {
+        for (int tick = 0; tick < 300; tick++) {
             outside.setInt(editable, WIND, 0, tick);
             outside.submit();
             loop.tick(tick % 3 * STEP);
@@ -131,7 +131,7 @@ final class SteadyTicks {
             }
             System.out.println(bytes + " bytes for " + ticks.destroyed + " sparks");
             ticks.littering = true;
-            System.out.println("litter seen: " + (ticks.window(loop) >= 100 * 8));
+            System.out.println("litter seen: " + (ticks.window(loop) >= 300 * 8));
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.orrery.ecs.internal;
 
 import dev.orrery.jobs.JobGroup;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -8,14 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides who may touch a world. It is open to all, except while a phase runs. */
 public final class AccessGuard {
+    /** The world that a thread is ticking: the innermost, if it ticks one from a system of another. */
+    private static final ThreadLocal<@Nullable AccessGuard> TICKED = new ThreadLocal<>();
+
+    /** The system whose {@code update} began last in this phase. For the ticking thread. */
+    @Nullable
+    SystemPermit updating;
+
     private final Predicate<Object> owned;
     private final AtomicBoolean ticking = new AtomicBoolean();
-    private volatile boolean closed;
+    /** The threads that are in a service's factory, which must not wait for a system's jobs: those may need it. */
+    private final List<Thread> inFactory = new ArrayList<>();
 
-    /** Plain, since a thread only ever looks for itself here. */
-    private @Nullable Thread serviceCreator;
-
+    // These are plain, so that the compiler can merge checks. Jobs read them after being scheduled, and a thread that
+    // is in the list above has written `anyInFactory` itself.
+    private boolean closed;
+    private boolean anyInFactory;
+    private @Nullable Throwable stoppedBy;
     private long tickStamp;
+    private @Nullable AccessGuard outer;
 
     /** Creates a guard, given a test for the resources that only their own module can declare writing. */
     public AccessGuard(Predicate<Object> owned) {
@@ -28,10 +41,14 @@ public final class AccessGuard {
             throw new IllegalStateException("The world is already in a tick. Tick it from one thread, between ticks.");
         }
         tickStamp++;
+        outer = TICKED.get();
+        TICKED.set(this);
     }
 
     /** Ends the claim. */
     public void endTick() {
+        TICKED.set(outer);
+        outer = null;
         ticking.set(false);
     }
 
@@ -47,7 +64,28 @@ public final class AccessGuard {
 
     /** Ends a phase. */
     public void open() {
-        closed = false;
+        closed = stoppedBy != null;
+        updating = null;
+    }
+
+    /** Refuses all further use of the world, since a change to it was cut short. */
+    public void stop(Throwable cause) {
+        stoppedBy = stoppedBy != null ? stoppedBy : cause;
+        closed = true;
+    }
+
+    /** Returns whether the world has not been stopped. */
+    public boolean isWhole() {
+        return stoppedBy == null;
+    }
+
+    /** Throws if the world has been stopped. */
+    public void checkWhole() {
+        if (stoppedBy != null) {
+            throw new IllegalStateException(
+                    "The world cannot be used, since " + stoppedBy + " cut a change to it short. Make a new world.",
+                    stoppedBy);
+        }
     }
 
     /** Returns whether a phase runs. */
@@ -55,17 +93,29 @@ public final class AccessGuard {
         return closed;
     }
 
-    /** Throws unless the caller may read the resource, and returns whether it may write it too. */
-    public boolean checkRead(Object resource) {
-        if (!closed) {
-            return true;
+    /** Throws unless the caller may read the resource. */
+    public void checkRead(Object resource) {
+        if (closed) {
+            SystemPermit permit = permit("read", resource);
+            if (!permit.mayRead(resource)) {
+                throw new IllegalStateException(
+                        "System '" + permit + "' read " + resource
+                                + " but does not declare it. Pass that component type or resource to read() in its SystemAccess.");
+            }
         }
-        SystemPermit permit = permit("read", resource);
-        if (!permit.mayRead(resource)) {
-            throw new IllegalStateException("System '" + permit + "' read " + resource
-                    + " but does not declare it. Pass that component type or resource to read() in its SystemAccess.");
+    }
+
+    /** As {@link #checkRead(Object)}, but cheap enough for every entity, given the world's number for the type. */
+    public void checkRead(Object type, int number) {
+        if (closed && !isKnownToHave(number, SystemPermit.READ)) {
+            checkRead(type);
+            permit("read", type).learn(type, number);
         }
-        return permit.mayWrite(resource);
+    }
+
+    /** Returns whether a caller that may read the resource may write it too. */
+    public boolean mayWrite(Object resource) {
+        return !closed || permit("read", resource).mayWrite(resource);
     }
 
     /** Throws unless the caller may write the resource. */
@@ -85,10 +135,18 @@ public final class AccessGuard {
 
     /** As {@link #checkWrite(Object)}, but cheap enough for every setter, given the world's number for the type. */
     public void checkWrite(Object type, int number) {
-        if (closed && !permit("wrote", type).isKnownToWrite(number)) {
+        if (closed && !isKnownToHave(number, SystemPermit.WRITE)) {
             checkWrite(type);
-            permit("wrote", type).noteWriting(number);
+            permit("wrote", type).learn(type, number);
         }
+    }
+
+    private boolean isKnownToHave(int number, byte right) {
+        return !anyInFactory
+                && stoppedBy == null
+                && JobGroup.awaitOwner() instanceof SystemPermit permit
+                && permit.guard == this
+                && permit.isKnownToHave(number, right);
     }
 
     /** Throws unless the caller may change the world's structure. */
@@ -103,15 +161,32 @@ public final class AccessGuard {
         }
     }
 
-    /** Runs a service's factory. The caller holds the lock of the world's services. */
+    /** Runs a service's factory, during which the caller may touch neither this world nor one whose system it runs. */
     public <T> T createService(Supplier<T> factory) {
-        Thread outer = serviceCreator;
-        serviceCreator = Thread.currentThread();
+        AccessGuard ticked = TICKED.get();
+        SystemPermit running = ticked == null ? null : ticked.updating;
+        AccessGuard other = running != null && running.group().isOpenedByCaller() ? running.guard : this;
+        setInFactory(true);
+        other.setInFactory(true);
         try {
             return factory.get();
         } finally {
-            serviceCreator = outer;
+            other.setInFactory(false);
+            setInFactory(false);
         }
+    }
+
+    private synchronized void setInFactory(boolean enters) {
+        if (enters) {
+            inFactory.add(Thread.currentThread());
+        } else {
+            inFactory.remove(Thread.currentThread());
+        }
+        anyInFactory = !inFactory.isEmpty();
+    }
+
+    private synchronized boolean isCallerInFactory() {
+        return inFactory.contains(Thread.currentThread());
     }
 
     /** Moves a reader's cursor, in such a way that it goes back if the caller's system fails. */
@@ -123,8 +198,8 @@ public final class AccessGuard {
     }
 
     private SystemPermit permit(String verb, Object what) {
-        // It would wait for the system's jobs while it holds a lock that they may need.
-        if (serviceCreator != null && Thread.currentThread().equals(serviceCreator)) {
+        checkWhole();
+        if (anyInFactory && isCallerInFactory()) {
             throw new IllegalStateException("A service's factory " + verb + " " + what
                     + " during a phase. Ask for the service before the tick, or in the system's attach().");
         }

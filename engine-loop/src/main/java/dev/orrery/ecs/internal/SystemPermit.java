@@ -1,6 +1,7 @@
 package dev.orrery.ecs.internal;
 
 import dev.orrery.jobs.JobGroup;
+import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobScope;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,14 +9,17 @@ import java.util.Set;
 
 /** What one system may do in one world. It is the owner of the system's jobs. */
 public final class SystemPermit {
+    static final byte READ = 1;
+    static final byte WRITE = 2;
+
     final AccessGuard guard;
 
     private final boolean exclusive;
     private final String name;
     private final Set<?> reads;
     private final Set<?> writes;
-    /** Checks that have passed, by the number of the component. A race can only lose an entry, which is found again. */
-    private boolean[] written = new boolean[0];
+    /** Rights that a check has found, by the number of the component. A race can only lose an entry, which is found again. */
+    private byte[] rights = new byte[0];
 
     private final JobGroup group;
     private final ArrayList<Cursor> moved = new ArrayList<>();
@@ -45,15 +49,24 @@ public final class SystemPermit {
         return exclusive || writes.contains(resource);
     }
 
-    boolean isKnownToWrite(int number) {
-        boolean[] known = written;
-        return number < known.length && known[number];
+    boolean isKnownToHave(int number, byte right) {
+        byte[] known = rights;
+        return number < known.length && (known[number] & right) != 0;
     }
 
-    void noteWriting(int number) {
-        boolean[] known = Arrays.copyOf(written, Math.max(written.length, number + 1));
-        known[number] = true;
-        written = known;
+    void learn(Object type, int number) {
+        byte[] known = rights;
+        if (number >= known.length) {
+            known = Arrays.copyOf(known, 2 * number + 16);
+            rights = known;
+        }
+        known[number] = mayWrite(type) ? READ | WRITE : READ;
+    }
+
+    /** Begins a round of the system's jobs, with the calling thread in its {@code update}. */
+    public void open(JobHandle dependency) {
+        group.open(dependency);
+        guard.updating = this;
     }
 
     boolean mayChangeStructure() {
