@@ -1,5 +1,6 @@
 package dev.orrery.motion;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
 import dev.orrery.loop.EngineSystem;
@@ -32,7 +33,10 @@ final class Bodies {
     boolean stale;
 
     private final World world;
-    private final TransformGraph graph;
+    final TransformGraph graph;
+    private final float[] identity = new float[Poses.FLOATS];
+    /** The body whose blend has been taken along to the parent that it is getting now. */
+    private long carried = Entity.NONE;
 
     private Bodies(World world) {
         this.world = world;
@@ -43,7 +47,9 @@ final class Bodies {
         blending = new Blending(world, this);
         Hierarchy.of(world).onReparent(this::reparented);
         graph = TransformGraph.in(world);
-        world.onAdd(Interpolated.TYPE, this::followLocalPose);
+        Raw.identity(identity);
+        graph.keepWorldHooks.add(this::keepsWorld);
+        world.onAdd(Interpolated.TYPE, this::becomesBody);
         world.onRemove(Interpolated.TYPE, this::followLocalPose);
         world.onRemove(Smoothed.TYPE, this::losesError);
     }
@@ -100,6 +106,13 @@ final class Bodies {
         inStep = !endsStep;
     }
 
+    private void becomesBody(long entity) {
+        followLocalPose(entity);
+        LocalTransform local = world.write(entity, LocalTransform.TYPE);
+        int row = world.rowOf(entity);
+        Raw.watch(local, row, Raw.ALL_PARTS & ~Raw.differingParts(Raw.floats(local), row * Poses.FLOATS, identity, 0));
+    }
+
     /** A body's render pose is interpolation's. Whatever it was before, or is left as, gives way to the local pose. */
     private void followLocalPose(long entity) {
         graph.startAtLocalPose(entity, Raw.ALL_PARTS);
@@ -107,8 +120,19 @@ final class Bodies {
         world.write(entity, DerivedPoses.TYPE).remove(world.rowOf(entity));
     }
 
+    private void keepsWorld(long entity, long newParent, float[] newPose) {
+        if (world.has(entity, Interpolated.TYPE) && StepStart.current().carry(this, entity, newParent, newPose)) {
+            carried = entity;
+            if (world.has(entity, Smoothed.TYPE)) {
+                world.write(entity, Smoothed.TYPE).dropError(world.rowOf(entity));
+            }
+        }
+    }
+
     private void reparented(long entity) {
-        if (world.has(entity, Interpolated.TYPE)) {
+        if (entity == carried) {
+            carried = Entity.NONE;
+        } else if (world.has(entity, Interpolated.TYPE)) {
             world.write(entity, Interpolated.TYPE).cut(world.rowOf(entity));
         }
     }

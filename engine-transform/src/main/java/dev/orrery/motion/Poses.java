@@ -31,6 +31,13 @@ final class Poses {
         }
     }
 
+    static void checkOrigin(long body, float x, float y, float z) {
+        if (!(Float.isFinite(x) && Float.isFinite(y) && Float.isFinite(z))) {
+            throw new IllegalArgumentException("The position that " + Entity.toString(body)
+                    + " blends from must be finite, but is (" + x + ", " + y + ", " + z + ").");
+        }
+    }
+
     /** Returns whether {@code count} floats are equal. */
     static boolean same(float[] a, int atA, float[] b, int atB, int count) {
         for (int i = 0; i < count; i++) {
@@ -47,9 +54,14 @@ final class Poses {
         dest[offset + 1] = lerp(from[at + 1], to[at + 1], t);
         dest[offset + 2] = lerp(from[at + 2], to[at + 2], t);
         slerp(from, at + ROTATION, to, at + ROTATION, t, dest, offset + ROTATION);
-        dest[offset + 7] = lerp(from[at + 7], to[at + 7], t);
-        dest[offset + 8] = lerp(from[at + 8], to[at + 8], t);
-        dest[offset + 9] = lerp(from[at + 9], to[at + 9], t);
+        dest[offset + 7] = lerpScale(from[at + 7], to[at + 7], t);
+        dest[offset + 8] = lerpScale(from[at + 8], to[at + 8], t);
+        dest[offset + 9] = lerpScale(from[at + 9], to[at + 9], t);
+    }
+
+    /** A change of sign is a mirroring, and a blend of it would pass through nothing. */
+    private static float lerpScale(float a, float b, float t) {
+        return (a < 0 && b > 0) || (a > 0 && b < 0) ? b : lerp(a, b, t);
     }
 
     /** Works on halves, whose difference cannot overflow. */

@@ -54,21 +54,17 @@ final class Recording extends Stage {
         long step = bodies.step;
         boolean wholeChunk = endsStep && rows.count() == chunk.size();
         if (wholeChunk) {
-            history.recordStep(local, step);
+            history.copyStep(local);
         }
         for (int row = rows.first(); row >= 0; row = rows.next(row)) {
-            boolean jumpsInStep = startsStep && history.awaitsPose(local, row);
-            if (!endsStep) {
-                history.recordEdit(local, row);
-            } else if (!wholeChunk) {
-                history.recordStep(local, row, step);
+            if (endsStep && !wholeChunk) {
+                history.copyStep(local, row);
             }
-            if (history.takeJump(row) && smoothed != null) {
+            boolean jumped = endsStep
+                    ? history.endStep(local, row, step)
+                    : history.recordEdit(local, row, startsStep ? step - 1 : step, startsStep);
+            if (jumped && smoothed != null) {
                 smoothed.dropError(row);
-            }
-            if (jumpsInStep) {
-                // This marks the row again, so the end of the step takes the jump even if nothing moves the body.
-                history.cut(row);
             }
         }
         stale.mark(rows);

@@ -78,6 +78,9 @@ public final class Hierarchy {
             // An add hook may use this thread's scratch.
             float[] pose = world.has(child, TransformTypes.LOCAL) ? space.pose : space.pose.clone();
             world.add(child, TransformTypes.LOCAL);
+            for (int i = 0; i < graph.keepWorldHooks.size(); i++) {
+                graph.keepWorldHooks.get(i).before(child, parent, pose);
+            }
             world.write(child, TransformTypes.LOCAL).set(world.rowOf(child), 1, pose, 0);
         }
         graph.setParent(child, parent, siblingIndex);

@@ -1,11 +1,13 @@
 package dev.orrery.transform;
 
+import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import dev.orrery.transform.internal.pass.DerivedPoses;
+import java.util.List;
 
 /**
  * The transform pass, which writes {@link WorldTransform}. What it moves is drawn at its world matrix, unless a render
@@ -18,6 +20,8 @@ import dev.orrery.transform.internal.pass.DerivedPoses;
  * <p>What is out of date is the world's state, so one system can serve many worlds, and a second can run in another
  * phase, or later in the same one, and computes only what the first left. If a
  * {@link TransformFunction} fails, the pass throws {@link IllegalStateException} once it is through.
+ *
+ * <p>If a system of the fixed step may read world matrices, a loop with this pass also makes one as each step begins.
  */
 public final class TransformSystem extends StageSystem {
     private static final SystemAccess ACCESS = SystemAccess.builder()
@@ -60,5 +64,10 @@ public final class TransformSystem extends StageSystem {
     /** Returns the number of entities that this system's last pass computed. Any thread may call it. */
     public int resolvedCount() {
         return lastCount();
+    }
+
+    @Override
+    public List<EngineSystem> missingFrom(List<EngineSystem> present) {
+        return StepPass.isMissingFrom(present) ? List.of(new StepPass(this)) : List.of();
     }
 }

@@ -38,6 +38,7 @@ class MotionTest {
     private static long[] bodies(Rig rig, int count) {
         long[] bodies = new long[count];
         Arrays.setAll(bodies, i -> rig.world.create(i % 3 == 0 ? Smoothed.TYPE : Interpolated.TYPE));
+        Arrays.stream(bodies).forEach(body -> rig.transforms.setPosition(body, 0, 0, 0));
         return bodies;
     }
 

@@ -93,8 +93,11 @@ final class Rig implements AutoCloseable {
         };
     }
 
+    /** Creates a body, and places it at the origin. */
     long body() {
-        return world.create(Interpolated.TYPE);
+        long body = world.create(Interpolated.TYPE);
+        transforms.setPosition(body, 0, 0, 0);
+        return body;
     }
 
     long childAt(long parent, float x, float y, float z) {

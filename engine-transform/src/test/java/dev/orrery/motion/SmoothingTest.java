@@ -26,7 +26,8 @@ class SmoothingTest {
     private final long body = rig.world.create(Smoothed.TYPE);
 
     @BeforeEach
-    void drawOnce() {
+    void placeAndDrawOnce() {
+        rig.transforms.setPosition(body, 0, 0, 0);
         rig.tick(0);
     }
 

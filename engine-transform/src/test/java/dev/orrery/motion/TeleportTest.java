@@ -91,14 +91,14 @@ class TeleportTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aBodyReparentedKeepingItsWorldPoseIsDrawnAtThatPose(boolean insideStep) {
+    void aBodyReparentedKeepingItsWorldPoseGoesOnBlending(boolean insideStep) {
         long body = rig.body();
         long parent = rig.transforms.create();
         rig.transforms.setPosition(parent, 100, 0, 0);
         rig.walk(body);
         tickWith(insideStep, context -> TransformCommands.setParentKeepingWorld(context.commands(), body, parent));
 
-        rig.assertDrawnAt(body, 1, 0, 0);
+        rig.assertDrawnAt(body, 0.5, 0, 0);
     }
 
     @ParameterizedTest

@@ -26,6 +26,7 @@ public final class TransformGraph {
     public final Links links = new Links();
     public final References references = new References();
     public final List<LongConsumer> reparentHooks = new CopyOnWriteArrayList<>();
+    public final List<KeepWorldHook> keepWorldHooks = new CopyOnWriteArrayList<>();
 
     private final NodeFlags flags = new NodeFlags();
     public final CycleCheck cycles = new CycleCheck(links, references, flags);
@@ -313,5 +314,11 @@ public final class TransformGraph {
     private void losesRenderPose(long entity) {
         touch(entity);
         levels.queueWithDependents(Entity.index(entity));
+    }
+
+    /** Hears that an entity is about to get another parent, and a pose that keeps it where it is. It changes no structure. */
+    @FunctionalInterface
+    public interface KeepWorldHook {
+        void before(long entity, long newParent, float[] newPose);
     }
 }

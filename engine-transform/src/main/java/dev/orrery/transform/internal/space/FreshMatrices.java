@@ -7,6 +7,7 @@ import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.graph.TransformGraph;
 import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.kernel.RowKernel;
+import java.util.function.ObjLongConsumer;
 
 /** Works out a world matrix from the poses as they are now, with the bits that a pass would give. One for each thread. */
 public final class FreshMatrices {
@@ -20,6 +21,17 @@ public final class FreshMatrices {
     private final IntList stack = new IntList();
     private final Evaluator evaluator = new Evaluator();
     private final KnownMatrices known = new KnownMatrices();
+
+    private final ObjLongConsumer<float[]> adjust;
+
+    public FreshMatrices() {
+        this((pose, entity) -> {});
+    }
+
+    /** Creates one that lets a function change the copy of each entity's pose before it is used. */
+    public FreshMatrices(ObjLongConsumer<float[]> adjust) {
+        this.adjust = adjust;
+    }
 
     /** Returns an entity's world matrix. */
     public float[] compute(TransformGraph graph, long entity) {
@@ -50,6 +62,7 @@ public final class FreshMatrices {
         long entity = graph.world.entityAt(node);
         float[] poses = Raw.floats(graph.world.read(entity, graph.types.local()));
         System.arraycopy(poses, graph.world.rowOf(entity) * Raw.POSE, pose, 0, Raw.POSE);
+        adjust.accept(pose, entity);
         kernel.apply(pose, root, matrix);
     }
 
