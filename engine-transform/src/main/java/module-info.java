@@ -2,7 +2,6 @@
 module dev.orrery.transform {
     requires static transitive org.jspecify;
     requires static jdk.incubator.vector;
-    requires static jdk.management;
     requires transitive dev.orrery.loop;
     requires transitive org.joml;
 

@@ -284,6 +284,11 @@ public final class Interpolated extends Column {
     }
 
     @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
     protected void resize(int capacity) {
         previous = Arrays.copyOf(previous, capacity * FLOATS);
         current = Arrays.copyOf(current, capacity * FLOATS);

@@ -182,6 +182,11 @@ public final class Smoothed extends Column {
     }
 
     @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
     protected void resize(int capacity) {
         values = Arrays.copyOf(values, capacity * WIDTH);
     }

@@ -43,6 +43,11 @@ final class StalePoses extends Column {
     }
 
     @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
     protected void resize(int capacity) {
         mask = new long[(capacity + Long.SIZE - 1) / Long.SIZE];
     }

@@ -1,26 +1,27 @@
 package dev.orrery.transform;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.orrery.transform.internal.kernel.Kernel;
+import dev.orrery.transform.internal.kernel.ProvenKernel;
 import dev.orrery.transform.internal.kernel.ScalarKernel;
-import java.lang.management.ManagementFactory;
 
 /** The forms of the pass's arithmetic. They give identical bits. Any thread may call any method. */
 public enum TransformKernel {
     /** Plain arithmetic, which works everywhere. */
     SCALAR,
-    /** SIMD, for a JVM that was started with {@code --add-modules jdk.incubator.vector}. */
+    /**
+     * SIMD, for a JVM that was started with {@code --add-modules jdk.incubator.vector}. Passes start on the scalar kernel.
+     * Once they have computed some millions of matrices, a short-lived daemon thread tries the vector kernel, and they
+     * switch if it is faster. So they are never slow while the JIT has not compiled it, or where it cannot.
+     */
     VECTOR;
 
-    private static final boolean HAS_VECTORS = hasModule("jdk.incubator.vector");
-    private static final TransformKernel PREFERRED = HAS_VECTORS && compilesVectors() ? VECTOR : SCALAR;
+    private static final boolean HAS_VECTORS =
+            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
 
-    /**
-     * Returns the faster kernel for this JVM: the vector one if its module is present and HotSpot's C2 compiler is on.
-     * Without that compiler, vectors are objects, and far slower than plain arithmetic.
-     */
+    /** Returns the vector kernel if its module is present and the JVM has an optimising compiler, or else the scalar one. */
     public static TransformKernel preferred() {
-        return PREFERRED;
+        String mode = System.getProperty("java.vm.info", "");
+        return HAS_VECTORS && !mode.contains("interpreted") && !mode.contains("emulated-client") ? VECTOR : SCALAR;
     }
 
     /** Returns whether this JVM can run the kernel at all. */
@@ -29,49 +30,10 @@ public enum TransformKernel {
     }
 
     Kernel load() {
-        if (this == SCALAR) {
-            return ScalarKernel.INSTANCE;
-        }
-        if (!HAS_VECTORS) {
+        if (!isAvailable()) {
             throw new IllegalArgumentException(
                     "The vector kernel is not available. Start the JVM with --add-modules jdk.incubator.vector.");
         }
-        try {
-            // By name, so that nothing links to the class where its module is absent.
-            return (Kernel) Class.forName("dev.orrery.transform.internal.kernel.VectorKernel")
-                    .getDeclaredMethod("fastest")
-                    .invoke(null);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("The vector kernel is missing from the jar.", e);
-        }
-    }
-
-    private static boolean hasModule(String name) {
-        return ModuleLayer.boot().findModule(name).isPresent();
-    }
-
-    private static boolean compilesVectors() {
-        String mode = System.getProperty("java.vm.info", "");
-        if (!System.getProperty("java.vm.name", "").contains("Server VM")
-                || mode.contains("interpreted")
-                || mode.contains("emulated-client")) {
-            return false;
-        }
-        return !hasModule("jdk.management")
-                || (VmFlags.is("TieredStopAtLevel", "4")
-                        && !VmFlags.is("CompilationMode", "quick-only")
-                        && !VmFlags.is("UseJVMCICompiler", "true"));
-    }
-
-    /** A class of its own, loaded only where the management module is. */
-    private static final class VmFlags {
-        static boolean is(String flag, String value) {
-            try {
-                HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-                return vm != null && vm.getVMOption(flag).getValue().equals(value);
-            } catch (IllegalArgumentException noSuchFlag) {
-                return false;
-            }
-        }
+        return this == SCALAR ? ScalarKernel.INSTANCE : ProvenKernel.INSTANCE;
     }
 }

@@ -13,7 +13,6 @@ import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformKernel;
 import dev.orrery.transform.TransformSystem;
 import dev.orrery.transform.Transforms;
 import java.lang.management.ManagementFactory;
@@ -249,8 +248,7 @@ class MotionTest {
     void aSteadyTickAllocatesNothingOnAnyThread(int count, int workers) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long newest = Arrays.stream(threads.getAllThreadIds()).max().orElseThrow();
-        // The vector kernel allocates until the JVM has compiled it.
-        try (Rig rig = new Rig(workers, TransformKernel.SCALAR)) {
+        try (Rig rig = new Rig(workers)) {
             long[] started = Arrays.stream(threads.getAllThreadIds())
                     .filter(id -> id > newest)
                     .toArray();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.ecs.Entity;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.Phase;
+import dev.orrery.transform.internal.kernel.VectorsAtOnce;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Random;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.joml.Matrix4x3f;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * A world large enough for the passes to take their changes in parallel, against a full recomputation. Parents and
  * references come before their dependents, and positions are whole numbers, so that sums are exact.
  */
+@ExtendWith(VectorsAtOnce.class)
 class LargePassTest extends SceneFixture {
     private static final int SIZE = 42_000;
     private static final int ROOTS = 6_000;

@@ -18,6 +18,7 @@ import dev.orrery.loop.SystemFailedException;
 import dev.orrery.transform.internal.kernel.Kernel;
 import dev.orrery.transform.internal.kernel.MatrixRows;
 import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.kernel.VectorKernel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -290,7 +291,7 @@ class PassTest extends SceneFixture {
             }
         }
 
-        Kernel vector = TransformKernel.VECTOR.load();
+        Kernel vector = VectorKernel.fastest();
         List<Integer> runs = new ArrayList<>();
         Passes.of(world)
                 .transform()

@@ -6,14 +6,17 @@ import dev.orrery.ecs.Chunk;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.transform.ModelRun.Way;
 import dev.orrery.transform.SceneModel.Node;
+import dev.orrery.transform.internal.kernel.VectorsAtOnce;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@ExtendWith(VectorsAtOnce.class)
 class RandomEditTest {
     /** Enough for a level to be a parallel job. */
     private static final int WIDE = 3 * Chunk.maxRows() + 100;

@@ -49,6 +49,12 @@ public final class CycleCheck {
         return found;
     }
 
+    void trim() {
+        up.trim();
+        down.trim();
+        siblings.trim();
+    }
+
     private void stepUp(int node) {
         reach(up, links.parent(node), NodeFlags.SEEN_GOING_UP);
         References.Computed computed = references.computed(node);

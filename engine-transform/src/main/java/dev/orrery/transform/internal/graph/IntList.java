@@ -4,10 +4,10 @@ import java.util.Arrays;
 
 /** A list or stack of ints that allocates only to grow. */
 public final class IntList {
-    /** A list that one large edit grew past this gives its array back when it is cleared. */
-    private static final int LARGEST_KEPT = 1 << 18;
-
     private int[] values = new int[64];
+    /** The greatest size from which it has shrunk since the last trim. */
+    private int needed;
+
     private int size;
 
     public void add(int value) {
@@ -26,6 +26,7 @@ public final class IntList {
     }
 
     public int removeLast() {
+        needed = Math.max(needed, size);
         return values[--size];
     }
 
@@ -38,9 +39,16 @@ public final class IntList {
     }
 
     public void clear() {
+        needed = Math.max(needed, size);
         size = 0;
-        if (values.length > LARGEST_KEPT) {
-            values = new int[64];
+    }
+
+    /** Gives back the room that it has not needed since the last call. */
+    void trim() {
+        int kept = Math.max(64, Math.max(needed, size));
+        if (SideArrays.isOversized(values.length, kept)) {
+            values = Arrays.copyOf(values, kept);
         }
+        needed = 0;
     }
 }

@@ -87,6 +87,12 @@ final class Levels {
         stale.clear();
     }
 
+    void trim() {
+        queued.trim();
+        stale.trim();
+        stack.trim();
+    }
+
     /** Removes the components that hooks could not. Returns whether the node is a living transform. */
     private boolean dropLeftovers(int node) {
         long entity = world.entityAt(node);

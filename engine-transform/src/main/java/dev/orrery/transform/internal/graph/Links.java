@@ -97,6 +97,12 @@ public final class Links {
         set(node, PREVIOUS, 0);
     }
 
+    void trim(int indexLimit) {
+        if (SideArrays.isOversized(fields.length / FIELDS, indexLimit)) {
+            fields = Arrays.copyOf(fields, indexLimit * FIELDS);
+        }
+    }
+
     private int get(int node, int field) {
         int at = node * FIELDS + field;
         return at < fields.length ? fields[at] : 0;

@@ -34,6 +34,12 @@ final class NodeFlags {
         return true;
     }
 
+    void trim(int indexLimit) {
+        if (SideArrays.isOversized(bits.length, indexLimit)) {
+            bits = Arrays.copyOf(bits, indexLimit);
+        }
+    }
+
     void clear(int node, int flags) {
         if (node < bits.length) {
             bits[node] &= (byte) ~flags;

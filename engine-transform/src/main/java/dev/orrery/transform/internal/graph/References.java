@@ -43,6 +43,15 @@ public final class References {
         computed[node] = value;
     }
 
+    void trim(int indexLimit) {
+        if (SideArrays.isOversized(computed.length, indexLimit)) {
+            computed = Arrays.copyOf(computed, indexLimit);
+        }
+        if (SideArrays.isOversized(firstEdges.length, indexLimit)) {
+            firstEdges = Arrays.copyOf(firstEdges, indexLimit);
+        }
+    }
+
     void attach(Edge edge, int source) {
         if (source >= firstEdges.length) {
             firstEdges = Arrays.copyOf(firstEdges, source + source / 2 + 16);

@@ -43,6 +43,16 @@ public final class TransformGraph {
         world.onRemove(types.renderPose(), this::losesRenderPose);
         world.onAdd(types.render(), this::gainsRenderMatrix);
         world.onStructureChanged(levels::flush);
+        world.onTrim(this::trim);
+    }
+
+    private void trim() {
+        int limit = world.entityIndexLimit();
+        links.trim(limit);
+        references.trim(limit);
+        flags.trim(limit);
+        levels.trim();
+        cycles.trim();
     }
 
     /** Returns the graph of a world that has had a transform, or has been asked for one of their services. */

@@ -26,6 +26,11 @@ public abstract class PackedRows extends Column {
     }
 
     @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
     protected void resize(int capacity) {
         values = Arrays.copyOf(values, (capacity - 1) * identity.length + Kernel.WIDEST);
     }

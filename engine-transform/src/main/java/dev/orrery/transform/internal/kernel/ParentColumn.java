@@ -1,16 +1,22 @@
 package dev.orrery.transform.internal.kernel;
 
+import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Each row's parent, and where that was last seen, so that the pass finds it without a look-up. */
 public final class ParentColumn extends Column {
     /** Its partition is the entity's level: zero, or one more than the deepest of its parent and its references. */
     public static final ComponentType<ParentColumn> TYPE =
             ComponentType.of("TransformParent", ParentColumn::new).partitioned().owned();
+
+    private static final long NEVER = -1;
+    /** The bones of a crowd have their parents in two or three chunks. */
+    private static final int MOST_SOURCES = 6;
 
     /** The parents' entity indices; zero for a root. */
     public int[] indices = new int[0];
@@ -22,40 +28,84 @@ public final class ParentColumn extends Column {
     public boolean scattered;
 
     /** The world's row version at which every row's location was last found to be right. */
-    private long verifiedAt = -1;
+    private long verifiedAt = NEVER;
+    /** The indices of the chunks that held the parents then. A count beyond the array stands for too many to list. */
+    private final int[] sources = new int[MOST_SOURCES];
+
+    private int sourceCount;
 
     public void setParent(int row, int index) {
         indices[row] = index;
-        verifiedAt = -1;
+        verifiedAt = NEVER;
     }
 
-    public boolean isVerified(World world) {
-        return verifiedAt == world.rowVersion();
+    /**
+     * Returns whether every location is right, since no row has moved in the parents' chunks. Only a thread that has this
+     * chunk to itself calls this or {@link #verify}.
+     *
+     * @param all the chunks that hold transforms, by index
+     */
+    public boolean isVerified(World world, @Nullable Chunk[] all) {
+        if (verifiedAt == world.rowVersion()) {
+            return true;
+        }
+        boolean right = verifiedAt != NEVER && sourceCount <= MOST_SOURCES;
+        for (int i = 0; right && i < sourceCount; i++) {
+            Chunk source = sources[i] < all.length ? all[sources[i]] : null;
+            right = source != null && source.rowVersion() <= verifiedAt;
+        }
+        verifiedAt = right ? world.rowVersion() : NEVER;
+        return right;
     }
 
-    /** Makes the locations of a range of rows right. Only a thread that has this chunk to itself calls it. */
-    public void verify(World world, MatrixRows[] matrices, int from, int to) {
-        if (isVerified(world)) {
+    /** Makes the locations of a range of rows right. */
+    public void verify(World world, @Nullable Chunk[] all, int from, int to) {
+        if (isVerified(world, all)) {
             return;
         }
         int jumps = 0;
-        for (int row = from; row < to; row++) {
-            MatrixRows there = chunks[row] < matrices.length ? matrices[chunks[row]] : null;
+        sourceCount = 0;
+        for (int row = from, last = -1; row < to; row++) {
+            if (indices[row] == 0) {
+                continue;
+            }
+            Chunk there = chunks[row] < all.length ? all[chunks[row]] : null;
             // A parent outlives its children, so a living entity with its index is the parent.
-            if (indices[row] != 0
-                    && (there == null
-                            || rows[row] >= there.size()
-                            || Entity.index(there.entity(rows[row])) != indices[row])) {
+            if (there == null || rows[row] >= there.size() || Entity.index(there.entity(rows[row])) != indices[row]) {
                 long parent = world.entityAt(indices[row]);
                 chunks[row] = world.chunkOf(parent).index();
                 rows[row] = (short) world.rowOf(parent);
             }
-            jumps += row > from && chunks[row] != chunks[row - 1] ? 1 : 0;
+            if (chunks[row] != last) {
+                last = chunks[row];
+                jumps++;
+                addSource(last);
+            }
         }
         if (to - from == size()) {
             verifiedAt = world.rowVersion();
-            scattered = 2 * jumps > to - from;
+            scattered = 2 * (jumps - 1) > to - from;
         }
+    }
+
+    private void addSource(int chunk) {
+        if (sourceCount > MOST_SOURCES) {
+            return;
+        }
+        for (int i = 0; i < sourceCount; i++) {
+            if (sources[i] == chunk) {
+                return;
+            }
+        }
+        if (sourceCount < MOST_SOURCES) {
+            sources[sourceCount] = chunk;
+        }
+        sourceCount++;
+    }
+
+    @Override
+    protected boolean canShrink() {
+        return true;
     }
 
     @Override
@@ -71,6 +121,7 @@ public final class ParentColumn extends Column {
         indices[row] = from.indices[sourceRow];
         chunks[row] = from.chunks[sourceRow];
         rows[row] = from.rows[sourceRow];
+        verifiedAt = from == this ? verifiedAt : NEVER;
     }
 
     @Override

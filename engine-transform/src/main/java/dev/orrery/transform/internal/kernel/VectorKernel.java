@@ -15,7 +15,7 @@ public final class VectorKernel implements Kernel {
 
     private static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
 
-    /** Called by name, so that nothing links to these classes where their module is absent. */
+    /** Returns the vector kernel that suits this JVM. {@link KernelTrial} calls it by name. */
     public static Kernel fastest() {
         // On Java 17 each shuffle checks its indices, and the wide kernel measured half as slow again as this one.
         boolean wide = Runtime.version().feature() >= 25 && FloatVector.SPECIES_PREFERRED.length() >= WIDEST;

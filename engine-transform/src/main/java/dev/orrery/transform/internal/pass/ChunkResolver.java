@@ -1,10 +1,8 @@
 package dev.orrery.transform.internal.pass;
 
-import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.Evaluator;
-import dev.orrery.transform.internal.graph.PoseTypes;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.graph.TransformGraph;
 import dev.orrery.transform.internal.kernel.Kernel;
@@ -29,26 +27,21 @@ final class ChunkResolver {
      */
     private static final int SPARSE_SHARE = 8;
 
-    /**
-     * Vectors gain nothing on shorter runs. And a small scene would take minutes to get the vector kernel compiled, until
-     * when it is a hundred times slower than the scalar one and makes garbage.
-     */
+    /** Vectors gain nothing on shorter runs. */
     private static final int SHORTEST_VECTOR_RUN = 32;
 
-    private static final long[] NONE_DIRTY = new long[PassChunk.WORDS];
+    private static final long[] NONE_DIRTY = new long[PassChunk.MOST_WORDS];
 
     /** The first exception from a transform function in this pass. */
     final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
     private final World world;
-    private final PoseTypes types;
     private final References references;
     private final PassIndex index;
     private final boolean render;
 
     ChunkResolver(TransformGraph graph, PassIndex index, boolean render) {
         world = graph.world;
-        types = graph.types;
         references = graph.references;
         this.index = index;
         this.render = render;
@@ -61,22 +54,23 @@ final class ChunkResolver {
             return 0;
         }
         int size = chunk.chunk.size();
-        float[] out = openForWriting(chunk, types.matrices(render), count);
+        float[] out = openForWriting(chunk, chunk.out, count);
         // The render matrix follows the world matrix, so it is never stale. A render pass may then overwrite it.
-        float[] drawn = chunk.drawnApart && !render ? openForWriting(chunk, types.render(), count) : null;
+        float[] drawn = chunk.drawn != null ? openForWriting(chunk, chunk.drawn, count) : null;
         Evaluator evaluator = chunk.evaluator;
-        if (evaluator == null && count > 1) {
+        if (evaluator == null && count > 1 && size > Long.SIZE) {
             fetch(chunk, count * SPARSE_SHARE < size);
         }
-        for (int from = chunk.nextDirty(0), to; from < size; from = chunk.nextDirty(to)) {
-            to = chunk.endOfRun(from);
+        boolean oneRun = count == size && evaluator == null && chunk.renderPoses == null;
+        for (int from = oneRun ? 0 : chunk.nextDirty(0), to; from < size; from = oneRun ? size : chunk.nextDirty(to)) {
+            to = oneRun ? size : chunk.endOfRun(from);
             Kernel chosen = to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel;
             float[] poses = Raw.floats(chunk.posesOf(from));
             // A row with no parent is on level zero, unless it is computed.
             if (chunk.parents.indices[from] == 0) {
                 chosen.roots(poses, out, from, to);
             } else {
-                chunk.parents.verify(world, index.matrices, from, to);
+                chunk.parents.verify(world, index.chunks, from, to);
                 chosen.children(poses, chunk.parents, index.matrices, out, from, to);
             }
             if (evaluator != null) {
@@ -100,15 +94,14 @@ final class ChunkResolver {
             return size;
         }
         if (reach == PassLevel.Reach.SWEEP && chunk.countDirty() < size) {
-            chunk.parents.verify(world, index.matrices, 0, size);
+            chunk.parents.verify(world, index.chunks, 0, size);
             sweep(chunk, pass);
         }
         return chunk.countDirty();
     }
 
     /** Marks the matrices of the dirty rows as changed, and returns the column's floats. */
-    private static float[] openForWriting(PassChunk chunk, ComponentType<? extends MatrixRows> type, int count) {
-        MatrixRows column = chunk.chunk.write(type);
+    private static float[] openForWriting(PassChunk chunk, MatrixRows column, int count) {
         if (count == column.size()) {
             Raw.touch(column, 0, count);
         } else {
@@ -127,9 +120,9 @@ final class ChunkResolver {
         }
         if (chunk.level.number > 0) {
             if (!sparse) {
-                chunk.parents.verify(world, index.matrices, 0, chunk.chunk.size());
+                chunk.parents.verify(world, index.chunks, 0, chunk.chunk.size());
             }
-            if (sparse ? chunk.parents.isVerified(world) : chunk.parents.scattered) {
+            if (sparse ? chunk.parents.isVerified(world, index.chunks) : chunk.parents.scattered) {
                 fetchParents(chunk);
             }
         }
@@ -140,7 +133,7 @@ final class ChunkResolver {
         float[] out = Raw.floats(chunk.out);
         ParentColumn parents = chunk.parents;
         float sum = 0;
-        for (int word = 0; word < PassChunk.WORDS; word++) {
+        for (int word = 0; word < chunk.dirty.length; word++) {
             for (long bits = chunk.dirty[word]; bits != 0; bits &= bits - 1) {
                 int row = (word << 6) + Long.numberOfTrailingZeros(bits);
                 sum += poses[row * Raw.POSE]
@@ -156,7 +149,7 @@ final class ChunkResolver {
     private void fetchParents(PassChunk chunk) {
         ParentColumn parents = chunk.parents;
         float sum = 0;
-        for (int word = 0; word < PassChunk.WORDS; word++) {
+        for (int word = 0; word < chunk.dirty.length; word++) {
             for (long bits = chunk.dirty[word]; bits != 0; bits &= bits - 1) {
                 int row = (word << 6) + Long.numberOfTrailingZeros(bits);
                 float[] above = Raw.floats(index.matrices[parents.chunks[row]]);

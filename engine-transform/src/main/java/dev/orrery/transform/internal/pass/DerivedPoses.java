@@ -30,13 +30,18 @@ public final class DerivedPoses extends Column {
     }
 
     void remove(long[] rows) {
-        for (int word = 0; word < bits.length; word++) {
+        for (int word = 0; word < Math.min(bits.length, rows.length); word++) {
             bits[word] &= ~rows[word];
         }
     }
 
     boolean contains(int row) {
         return (bits[row >> 6] >>> row & 1) != 0;
+    }
+
+    @Override
+    protected boolean canShrink() {
+        return true;
     }
 
     @Override

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One chunk as a pass sees it: its columns, and which of its rows are out of date. */
 final class PassChunk {
-    static final int WORDS = Chunk.maxRows() / Long.SIZE;
+    static final int MOST_WORDS = Chunk.maxRows() / Long.SIZE;
 
     final Chunk chunk;
     final PassLevel level;
@@ -21,8 +21,8 @@ final class PassChunk {
     final ParentColumn parents;
     final MatrixRows out;
     final boolean referenced;
-    /** Whether the chunk has render matrices of its own. */
-    final boolean drawnApart;
+    /** Set in the transform pass for a chunk with render matrices of its own. */
+    final @Nullable MatrixRows drawn;
     /** Set for a chunk with render poses. */
     final @Nullable DerivedPoses derived;
     /** Set for such a chunk in the render pass. */
@@ -30,8 +30,8 @@ final class PassChunk {
     /** Set for a chunk of computed transforms. */
     final @Nullable Evaluator evaluator;
 
-    /** A bit for each row. It means something only in the pass that {@link #pass} names. */
-    final long[] dirty = new long[WORDS];
+    /** A bit for each row. It means something only in the pass that {@link #pass} names. It has one word, or the most. */
+    long[] dirty = new long[1];
 
     long pass;
     /** Never read. Storing it keeps the compiler from dropping the reads that fetch ahead. */
@@ -44,7 +44,7 @@ final class PassChunk {
         out = chunk.read(types.matrices(render));
         parents = chunk.read(ParentColumn.TYPE);
         referenced = chunk.has(References.REFERENCED);
-        drawnApart = chunk.has(types.render());
+        drawn = !render && chunk.has(types.render()) ? chunk.read(types.render()) : null;
         derived = chunk.has(DerivedPoses.TYPE) ? chunk.read(DerivedPoses.TYPE) : null;
         renderPoses = render && derived != null ? chunk.read(types.renderPose()) : null;
         evaluator = chunk.has(References.COMPUTED) ? new Evaluator() : null;
@@ -56,7 +56,13 @@ final class PassChunk {
             return false;
         }
         pass = current;
-        Arrays.fill(dirty, 0);
+        if (dirty.length > 1) {
+            Arrays.fill(dirty, 0);
+        } else if (chunk.size() <= Long.SIZE) {
+            dirty[0] = 0;
+        } else {
+            dirty = new long[MOST_WORDS];
+        }
         return true;
     }
 
@@ -85,7 +91,9 @@ final class PassChunk {
 
     void markAll() {
         int size = chunk.size();
-        Arrays.fill(dirty, 0, size >> 6, -1L);
+        for (int word = 0; word < size >> 6; word++) {
+            dirty[word] = -1L;
+        }
         if (size % Long.SIZE != 0) {
             dirty[size >> 6] = (1L << size) - 1;
         }

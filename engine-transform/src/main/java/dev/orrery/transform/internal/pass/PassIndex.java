@@ -6,6 +6,7 @@ import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.PoseTypes;
+import dev.orrery.transform.internal.graph.SideArrays;
 import dev.orrery.transform.internal.kernel.MatrixRows;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import java.util.ArrayList;
@@ -18,6 +19,10 @@ final class PassIndex {
     /** Null for the chunks that the pass does not write. */
     @Nullable
     PassChunk[] byChunk = new PassChunk[0];
+
+    /** Every chunk that holds transforms, and null at the indices of others. */
+    @Nullable
+    Chunk[] chunks = new Chunk[0];
 
     /** What every transform chunk shows to its dependents. Null at the indices of other chunks. */
     MatrixRows[] matrices = new MatrixRows[0];
@@ -39,9 +44,30 @@ final class PassIndex {
 
     /** Catches up with the world's chunks. */
     void refresh() {
-        if (layout == world.chunkVersion()) {
+        if (layout != world.chunkVersion()) {
+            forgetChunks();
+            transforms.forEach(lister);
+            layout = world.chunkVersion();
+        }
+    }
+
+    /** Lets go of the chunks that the world has dropped. It reads no column, so the next pass lists the others again. */
+    void trim() {
+        if (layout != world.chunkVersion()) {
+            forgetChunks();
             return;
         }
+        levels.forEach(PassLevel::trim);
+    }
+
+    private void resize(int length) {
+        matrices = Arrays.copyOf(matrices, length);
+        chunks = Arrays.copyOf(chunks, length);
+        byChunk = Arrays.copyOf(byChunk, length);
+    }
+
+    private void forgetChunks() {
+        Arrays.fill(chunks, null);
         Arrays.fill(matrices, null);
         levels.forEach(PassLevel::clear);
         int levelsInUse = 0;
@@ -57,16 +83,18 @@ final class PassIndex {
         while (levels.size() > levelsInUse) {
             levels.remove(levels.size() - 1);
         }
-        transforms.forEach(lister);
-        layout = world.chunkVersion();
+        if (SideArrays.isOversized(matrices.length, world.chunkIndexLimit())) {
+            resize(world.chunkIndexLimit());
+            levels.trimToSize();
+        }
     }
 
     private void list(Chunk chunk, Rows rows) {
         int index = chunk.index();
         if (index >= matrices.length) {
-            matrices = Arrays.copyOf(matrices, index + index / 2 + 16);
-            byChunk = Arrays.copyOf(byChunk, matrices.length);
+            resize(index + index / 2 + 16);
         }
+        chunks[index] = chunk;
         boolean drawnApart = render && chunk.has(types.render());
         matrices[index] = chunk.read(types.matrices(drawnApart));
         if (render && !drawnApart) {

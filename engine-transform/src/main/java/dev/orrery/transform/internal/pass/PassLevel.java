@@ -2,13 +2,12 @@ package dev.orrery.transform.internal.pass;
 
 import dev.orrery.ecs.Chunk;
 import dev.orrery.jobs.JobOptions;
+import dev.orrery.transform.internal.graph.SideArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The chunks of one level. None of their rows depends on another, so they can be computed in any order. */
+/** The chunks of one level. None of their rows depends on another, so they can be computed in any order. Only the steering thread writes it. */
 final class PassLevel {
     /** How the rows that follow from dirty parents are found. */
     enum Reach {
@@ -28,19 +27,16 @@ final class PassLevel {
     final int number;
     final ArrayList<PassChunk> chunks = new ArrayList<>(1);
 
-    /** The rows that have been computed in this pass, and above them the number of chunks computed in full. */
-    final AtomicLong totals = new AtomicLong();
-
     /** Whether any chunk holds entities that computed ones depend on. */
     boolean referenced;
 
     Reach reach = Reach.PUSHED;
-    volatile long pass;
+    long pass;
 
-    /** The chunks that have been marked in this pass, in no fixed order. */
+    /** The chunks that have been marked in this pass. */
     private PassChunk[] marked = new PassChunk[1];
 
-    private final AtomicInteger markedCount = new AtomicInteger();
+    private int markedCount;
 
     private @Nullable JobOptions options;
 
@@ -62,22 +58,28 @@ final class PassLevel {
         }
     }
 
-    /** Forgets the previous pass. The write of {@link #pass} publishes that to the threads that then mark chunks. */
+    void trim() {
+        if (SideArrays.isOversized(marked.length, chunks.size())) {
+            marked = new PassChunk[chunks.size() + 1];
+            chunks.trimToSize();
+        }
+    }
+
+    /** Forgets the previous pass. */
     void begin(long current) {
         reach = Reach.PUSHED;
-        markedCount.setPlain(0);
-        totals.setPlain(0);
+        markedCount = 0;
         pass = current;
     }
 
-    /** Any thread, once for each chunk in a pass. */
+    /** Once for each chunk in a pass. */
     void mark(PassChunk chunk) {
-        marked[markedCount.getAndIncrement()] = chunk;
+        marked[markedCount++] = chunk;
     }
 
     /** Returns the number of chunks to visit. */
     int workCount() {
-        return reach == Reach.PUSHED ? markedCount.get() : chunks.size();
+        return reach == Reach.PUSHED ? markedCount : chunks.size();
     }
 
     PassChunk work(int index) {

@@ -14,14 +14,17 @@ import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.graph.TransformGraph;
 import dev.orrery.transform.internal.kernel.Kernel;
 import dev.orrery.transform.internal.kernel.ScalarKernel;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Brings one world's matrices up to date, level by level: the world matrices from local poses, or the render matrices
- * from render poses. One thread at a time steers it, and any number help with {@link #seed} and {@link #compute}.
+ * from render poses. One thread at a time steers it, and any number help with {@link #seed} and {@link #compute(int, int)}.
  */
 public final class Propagation {
     /**
@@ -57,11 +60,18 @@ public final class Propagation {
 
     private final ChunkVisitor seedMoved = this::seedMoved;
     private final ChunkVisitor seedMarked = this::seed;
-    private final Stage.Range compute = this::compute;
+    private final Stage.Range compute = (from, to) -> this.sharedTotals.addAndGet(compute(from, to));
     private final ConcurrentHashMap<Kernel, Stage> stages = new ConcurrentHashMap<>();
 
     /** The levels that have been entered in this pass. */
     private final BitSet waiting = new BitSet();
+
+    /** The chunks that have changes, in no fixed order. The threads that seed claim its cells. */
+    private @Nullable PassChunk[] seeded = new PassChunk[0];
+
+    private final AtomicInteger seededCount = new AtomicInteger();
+    /** What {@link #compute(int, int)} returned for the current level, summed over its threads. */
+    private final AtomicLong sharedTotals = new AtomicLong();
 
     private Kernel kernel = ScalarKernel.INSTANCE;
     private @Nullable PassLevel current;
@@ -88,6 +98,14 @@ public final class Propagation {
         marked = world.query()
                 .changed(render ? types.renderPose() : References.COMPUTED)
                 .build();
+        world.onTrim(this::trim);
+    }
+
+    private void trim() {
+        current = null;
+        index.trim();
+        seeded = seeded.length > index.byChunk.length ? new PassChunk[0] : seeded;
+        Arrays.fill(seeded, null);
     }
 
     /** Returns the stage that makes a pass with a kernel. Any thread may call it. */
@@ -110,49 +128,75 @@ public final class Propagation {
         computed = 0;
         pass++;
         waiting.clear();
-        resolver.failure.set(null);
+        resolver.failure.setPlain(null);
         index.refresh();
+        seededCount.setPlain(0);
+        if (seeded.length < index.byChunk.length) {
+            seeded = new PassChunk[index.byChunk.length];
+        }
         for (int number = 0; cutShort && number < index.levelCount(); number++) {
             index.level(number).chunks.forEach(chunk -> enter(chunk).markAll());
         }
     }
 
     private void seedMoved(Chunk chunk, Rows rows) {
-        PassChunk seeded = seed(chunk, rows);
-        if (!render && seeded.derived != null) {
-            seeded.derived.remove(seeded.dirty);
+        PassChunk changed = seed(chunk, rows);
+        if (!render && changed.derived != null) {
+            changed.derived.remove(changed.dirty);
         }
     }
 
     /** Any thread, for a chunk of its own. */
     private PassChunk seed(Chunk chunk, Rows rows) {
-        PassChunk seeded = index.of(chunk);
-        boolean clean = seeded.pass != pass;
-        enter(seeded);
+        PassChunk changed = index.of(chunk);
+        boolean clean = changed.enter(pass);
         if (clean) {
-            rows.copyTo(seeded.dirty);
-        } else if (rows.count() == chunk.size()) {
-            seeded.markAll();
+            seeded[seededCount.getAndIncrement()] = changed;
+        }
+        if (rows.count() == chunk.size()) {
+            changed.markAll();
+        } else if (clean) {
+            rows.copyTo(changed.dirty);
         } else {
             for (int row = rows.first(); row >= 0; row = rows.next(row)) {
-                seeded.dirty[row >> 6] |= 1L << row;
+                changed.dirty[row >> 6] |= 1L << row;
             }
         }
-        return seeded;
+        return changed;
     }
 
-    /** Ends the level that was just computed, and returns the next one that has dirty rows, or null. */
-    private @Nullable PassLevel advance() {
-        if (current != null) {
-            spread(current);
+    private void enterSeeded() {
+        for (int i = 0, count = seededCount.getPlain(); i < count; i++) {
+            PassChunk chunk = Objects.requireNonNull(seeded[i]);
+            enter(chunk.level).mark(chunk);
         }
-        int number = waiting.nextSetBit(current == null ? 0 : current.number + 1);
-        current = number < 0 ? null : index.level(number);
-        return current;
     }
 
-    /** Computes a range of the current level's {@link PassLevel#work}. */
-    private void compute(int from, int to) {
+    /**
+     * Ends the current level, and computes those after it up to one that may be worth sharing. Returns that, or null at the
+     * end of the pass.
+     */
+    private @Nullable PassLevel advance() {
+        long totals = sharedTotals.getPlain();
+        sharedTotals.setPlain(0);
+        while (true) {
+            if (current != null) {
+                spread(current, totals);
+            }
+            int number = waiting.nextSetBit(current == null ? 0 : current.number + 1);
+            current = number < 0 ? null : index.level(number);
+            if (current == null || current.workCount() > 1) {
+                return current;
+            }
+            totals = compute(0, current.workCount());
+        }
+    }
+
+    /**
+     * Computes a range of the current level's {@link PassLevel#work}. Returns the number of rows computed, and above it the
+     * number of chunks computed in full.
+     */
+    private long compute(int from, int to) {
         PassLevel level = Objects.requireNonNull(current);
         long totals = 0;
         for (int i = from; i < to; i++) {
@@ -160,12 +204,12 @@ public final class Propagation {
             int count = resolver.compute(chunk, kernel, pass);
             totals += count + (count == chunk.chunk.size() ? 1L << 32 : 0);
         }
-        level.totals.addAndGet(totals);
+        return totals;
     }
 
-    private void spread(PassLevel level) {
-        int count = (int) level.totals.get();
-        int fullChunks = (int) (level.totals.get() >>> 32);
+    private void spread(PassLevel level, long totals) {
+        int count = (int) totals;
+        int fullChunks = (int) (totals >>> 32);
         for (int i = 0; level.referenced && i < level.workCount(); i++) {
             if (level.work(i).referenced) {
                 pushToComputed(level.work(i));
@@ -228,17 +272,13 @@ public final class Propagation {
 
     private PassLevel enter(PassLevel level) {
         if (level.pass != pass) {
-            synchronized (waiting) {
-                if (level.pass != pass) {
-                    waiting.set(level.number);
-                    level.begin(pass);
-                }
-            }
+            waiting.set(level.number);
+            level.begin(pass);
         }
         return level;
     }
 
-    /** Two steps that take the changes, in turn since both may mark one chunk, and then a step for each level. */
+    /** Two steps that take the changes, in turn since both may mark one chunk, and then one for each level of several chunks. */
     private final class Pass extends Stage {
         private final Kernel with;
 
@@ -258,18 +298,18 @@ public final class Propagation {
                 start(with);
                 visit(seedOptions, moved, seedMoved, MOST_SEEDED_INLINE);
             } else if (step == 1) {
-                visit(seedOptions, marked, seedMarked, MOST_SEEDED_INLINE);
+                if (marked.mayHaveChanges()) {
+                    visit(seedOptions, marked, seedMarked, MOST_SEEDED_INLINE);
+                }
             } else {
+                if (step == 2) {
+                    enterSeeded();
+                }
                 PassLevel level = advance();
                 if (level == null) {
                     return false;
                 }
-                int count = level.workCount();
-                if (count == 1) {
-                    compute(0, 1);
-                } else {
-                    share(level.options(category), count, level.workRows(), compute);
-                }
+                share(level.options(category), level.workCount(), level.workRows(), compute);
             }
             return true;
         }

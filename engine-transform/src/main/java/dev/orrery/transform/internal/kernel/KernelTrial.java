@@ -1,0 +1,75 @@
+package dev.orrery.transform.internal.kernel;
+
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/** Runs the vector kernel on made-up rows until the JIT has made it faster than the scalar one, or will not. */
+final class KernelTrial {
+    private static final int ROWS = 256;
+    /** Most of this is for a compiler that is busy with the rest of the program. */
+    private static final long MOST_NANOS = 2_500_000_000L;
+    /** One win could be a scalar round that lost its core. */
+    private static final int WINS_IN_A_ROW = 20;
+
+    private final float[] poses = new float[ROWS * Raw.POSE + Kernel.WIDEST];
+    private final float[] out = new float[ROWS * Raw.MATRIX + Kernel.WIDEST];
+    private final MatrixRows[] matrices = {new MatrixRows(), new MatrixRows()};
+    private final ParentColumn parents = new ParentColumn();
+
+    KernelTrial() {
+        Arrays.fill(poses, 0.5f);
+        parents.resize(ROWS);
+        for (MatrixRows column : matrices) {
+            column.resize(ROWS);
+            Arrays.fill(column.values, 0.5f);
+        }
+        for (int row = 0; row < ROWS; row++) {
+            parents.chunks[row] = row / 50 % matrices.length;
+            parents.rows[row] = (short) row;
+        }
+    }
+
+    static void start(Consumer<Kernel> onWin) {
+        Runnable trial = () -> {
+            Kernel vector = loadVectorKernel();
+            if (new KernelTrial().isWonBy(vector, System::nanoTime)) {
+                onWin.accept(vector);
+            }
+        };
+        Thread thread = new Thread(null, trial, "orrery-kernel-trial", 0, false);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** By name, so that nothing links to the class where its module is absent. */
+    private static Kernel loadVectorKernel() {
+        try {
+            return (Kernel) Class.forName(KernelTrial.class.getPackageName() + ".VectorKernel")
+                    .getDeclaredMethod("fastest")
+                    .invoke(null);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("The vector kernel is missing from the jar.", e);
+        }
+    }
+
+    boolean isWonBy(Kernel vector, LongSupplier clock) {
+        long start = clock.getAsLong();
+        for (int round = 0, wins = 0; clock.getAsLong() - start < MOST_NANOS; round++) {
+            // Ranges of every length, so that the compiled code has no path that it has not seen.
+            int from = round % (ROWS / 2);
+            wins = time(vector, from, clock) < time(ScalarKernel.INSTANCE, from, clock) ? wins + 1 : 0;
+            if (wins == WINS_IN_A_ROW) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private long time(Kernel kernel, int from, LongSupplier clock) {
+        long start = clock.getAsLong();
+        kernel.roots(poses, out, from, ROWS);
+        kernel.children(poses, parents, matrices, out, from, ROWS);
+        return clock.getAsLong() - start;
+    }
+}
