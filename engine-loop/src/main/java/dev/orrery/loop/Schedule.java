@@ -2,6 +2,7 @@ package dev.orrery.loop;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,6 +11,7 @@ import java.util.function.Predicate;
 /** The order in which a loop runs its systems. It and all that it returns are immutable; any thread may read them. */
 public final class Schedule {
     private final List<SlotRunner> slots = new ArrayList<>();
+    private final List<Ordering> orderings = new ArrayList<>();
 
     /** Each edge is a pair, of which the first runs first. */
     Schedule(List<SystemRunner> runners, List<List<SystemRunner>> edges) {
@@ -29,9 +31,8 @@ public final class Schedule {
         runners.forEach(runner ->
                 parts.computeIfAbsent(runner, first -> new ArrayList<>()).add(runner));
         parts.forEach((first, members) -> {
-            Ordering ordering = new Ordering(members);
-            edges.stream().filter(members::containsAll).forEach(edge -> ordering.addExplicit(edge.get(0), edge.get(1)));
-            ordering.addImplied();
+            Ordering ordering = new Ordering(members, edges);
+            orderings.add(ordering);
             slots.add(new SlotRunner(first.phase, first.slot, ordering));
         });
     }
@@ -48,9 +49,12 @@ public final class Schedule {
                 .toList();
     }
 
-    /** Returns the pairs of systems that conflict, and that nothing but the order of registration puts in order. */
+    /**
+     * Returns the pairs of systems that conflict, and that nothing but the order of registration puts in order. Each
+     * call looks at every pair of systems in a slot.
+     */
     public List<Ambiguity> ambiguities() {
-        return slots.stream().flatMap(part -> part.ambiguous.stream()).toList();
+        return orderings.stream().flatMap(part -> part.ambiguous().stream()).toList();
     }
 
     /**
@@ -60,8 +64,8 @@ public final class Schedule {
     public String toMermaid(Phase phase) {
         StringBuilder text = new StringBuilder("flowchart LR\n");
         List<SlotRunner> parts = slots(phase::equals);
-        List<SystemRunner> all =
-                parts.stream().flatMap(part -> part.systems.stream()).toList();
+        Map<SystemRunner, Integer> numbers = new HashMap<>();
+        parts.forEach(part -> part.systems.forEach(system -> numbers.put(system, numbers.size())));
         for (int i = 0; i < parts.size(); i++) {
             SlotRunner part = parts.get(i);
             if (parts.size() > 1) {
@@ -69,13 +73,13 @@ public final class Schedule {
             }
             for (SystemRunner system : part.systems) {
                 text.append("  s")
-                        .append(all.indexOf(system))
+                        .append(numbers.get(system))
                         .append("[\"")
                         .append(escape(system.name))
                         .append("\"]\n");
                 for (SystemRunner earlier : system.predecessors) {
-                    text.append("  s").append(all.indexOf(earlier));
-                    text.append(" --> s").append(all.indexOf(system)).append('\n');
+                    text.append("  s").append(numbers.get(earlier));
+                    text.append(" --> s").append(numbers.get(system)).append('\n');
                 }
             }
             if (parts.size() > 1) {
