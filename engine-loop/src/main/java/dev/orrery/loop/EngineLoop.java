@@ -38,6 +38,7 @@ public final class EngineLoop implements AutoCloseable {
     private final JobScope scope;
     private final LoopTime time;
     private final List<SystemRunner> runners = new ArrayList<>();
+    private final IdentityHashMap<EngineSystem, SystemRunner> bySystem = new IdentityHashMap<>();
     private final Schedule schedule;
     private final List<SlotRunner> beforeSteps;
     private final List<SlotRunner> step;
@@ -61,6 +62,7 @@ public final class EngineLoop implements AutoCloseable {
         List<EngineSystem> systems = new ArrayList<>(builder.systems);
         for (int i = 0; i < systems.size(); i++) {
             runners.add(new SystemRunner(systems.get(i), world, guard, scope, time));
+            bySystem.putIfAbsent(systems.get(i), runners.get(i));
             systems.addAll(systems.get(i).missingFrom(Collections.unmodifiableList(systems)));
         }
         schedule = new Schedule(
@@ -289,10 +291,9 @@ public final class EngineLoop implements AutoCloseable {
     }
 
     private SystemRunner runnerOf(EngineSystem system) {
-        for (int i = 0; i < runners.size(); i++) {
-            if (runners.get(i).system == system) {
-                return runners.get(i);
-            }
+        SystemRunner runner = bySystem.get(system);
+        if (runner != null) {
+            return runner;
         }
         throw new IllegalArgumentException(
                 "System '" + system.name() + "' is not in this loop. Add it to the builder.");
@@ -306,6 +307,7 @@ public final class EngineLoop implements AutoCloseable {
         private static final Duration LONGEST_STEP = Duration.ofHours(1);
 
         private final List<EngineSystem> systems = new ArrayList<>();
+        private final Set<EngineSystem> added = Collections.newSetFromMap(new IdentityHashMap<>());
         private final List<List<EngineSystem>> edges = new ArrayList<>();
         private JobScheduler.@Nullable Builder ownScheduler;
         private @Nullable JobScheduler scheduler;
@@ -384,7 +386,7 @@ public final class EngineLoop implements AutoCloseable {
          */
         public Builder add(EngineSystem system) {
             Objects.requireNonNull(system, "system");
-            if (systems.stream().anyMatch(other -> other == system)) {
+            if (!added.add(system)) {
                 throw new IllegalArgumentException("System '" + system.name() + "' was added twice.");
             }
             systems.add(system);

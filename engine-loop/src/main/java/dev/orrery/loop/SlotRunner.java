@@ -2,7 +2,10 @@ package dev.orrery.loop;
 
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.AccessGuard;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The systems of one slot of one phase, in order, and the running of them. */
@@ -10,15 +13,15 @@ final class SlotRunner {
     final Phase phase;
     final Slot slot;
     final List<SystemRunner> systems;
-    final List<Schedule.Ambiguity> ambiguous;
 
     private @Nullable RuntimeException failure;
+    /** What the systems that have finished in this run failed with, if any did. */
+    private @Nullable Set<Throwable> causes;
 
     SlotRunner(Phase phase, Slot slot, Ordering ordering) {
         this.phase = phase;
         this.slot = slot;
         systems = ordering.sorted();
-        ambiguous = ordering.ambiguous();
     }
 
     void run(World world, AccessGuard guard) {
@@ -42,6 +45,7 @@ final class SlotRunner {
         for (int i = 0; i < started; i++) {
             finish(i);
         }
+        causes = null;
         RuntimeException thrown = failure;
         if (thrown != null) {
             failure = null;
@@ -52,7 +56,7 @@ final class SlotRunner {
     private void finish(int index) {
         SystemRunner system = systems.get(index);
         Throwable cause = system.failure;
-        if (cause != null && !isInherited(cause, index)) {
+        if (cause != null && !isInherited(cause)) {
             report(new SystemFailedException(system.name, "failed in " + phase, cause));
         }
         try {
@@ -63,13 +67,11 @@ final class SlotRunner {
     }
 
     /** A system whose jobs were skipped carries the very exception of the one that it waited for. */
-    private boolean isInherited(Throwable cause, int index) {
-        for (int i = 0; i < index; i++) {
-            if (systems.get(i).failure == cause) {
-                return true;
-            }
+    private boolean isInherited(Throwable cause) {
+        if (causes == null) {
+            causes = Collections.newSetFromMap(new IdentityHashMap<>());
         }
-        return false;
+        return !causes.add(cause);
     }
 
     private void report(SystemFailedException exception) {
