@@ -65,6 +65,15 @@ public final class Query {
     }
 
     /**
+     * As {@link #forEach(ChunkVisitor)}, with the workers' help, as a {@link Jobs#parallelFor} whose indices are chunks.
+     * What the visitor throws comes out as it does there.
+     */
+    public void forEach(Jobs jobs, JobOptions options, ChunkVisitor visitor) {
+        Visit job = jobFor(Objects.requireNonNull(visitor, "visitor"));
+        jobs.parallelFor(options, begin(true), job);
+    }
+
+    /**
      * As {@link #schedule(Jobs, JobOptions, ChunkVisitor, JobHandle)}, under the name {@code query}. A world with no
      * more entities than fit in one chunk is visited as one batch.
      */

@@ -68,6 +68,14 @@ public interface EngineSystem {
         return List.of();
     }
 
+    /**
+     * For modules: returns the systems of its slot that this one runs after, also where declared access would leave that to
+     * registration. It gives way to {@link EngineLoop.Builder#order}. The default is none.
+     */
+    default List<EngineSystem> predecessorsAmong(List<EngineSystem> slot) {
+        return List.of();
+    }
+
     /** Returns all that {@link #update} and its jobs read and write. */
     SystemAccess access();
 

@@ -1,10 +1,15 @@
 package dev.orrery.loop;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -26,25 +31,55 @@ public final class Schedule {
                         + "), which is earlier in the tick.");
             }
         }
-        Map<SystemRunner, List<SystemRunner>> parts = new TreeMap<>(
-                Comparator.comparing((SystemRunner runner) -> runner.phase).thenComparing(runner -> runner.part));
+        Map<SystemRunner, List<SystemRunner>> groups = new TreeMap<>(
+                Comparator.comparing((SystemRunner runner) -> runner.phase).thenComparing(runner -> runner.turn));
         runners.forEach(runner ->
-                parts.computeIfAbsent(runner, first -> new ArrayList<>()).add(runner));
-        parts.forEach((first, members) -> {
-            Ordering ordering = new Ordering(members, edges);
+                groups.computeIfAbsent(runner, first -> new ArrayList<>()).add(runner));
+        groups.forEach((first, members) -> {
+            Ordering ordering = new Ordering(members, withStatedEdges(members, edges));
             orderings.add(ordering);
             slots.add(new SlotRunner(first.phase, first.slot, ordering));
         });
     }
 
+    /** Adds the edges that the systems state themselves, unless the others already lead the opposite way. */
+    private static List<List<SystemRunner>> withStatedEdges(
+            List<SystemRunner> members, List<List<SystemRunner>> edges) {
+        List<List<SystemRunner>> all = new ArrayList<>(edges);
+        List<EngineSystem> systems =
+                members.stream().map(runner -> runner.system).toList();
+        for (SystemRunner second : members) {
+            for (EngineSystem earlier : second.system.predecessorsAmong(systems)) {
+                Set<SystemRunner> later = runnersAfter(second, all);
+                members.stream()
+                        .filter(first -> first.system == earlier && !later.contains(first))
+                        .forEach(first -> all.add(List.of(first, second)));
+            }
+        }
+        return all;
+    }
+
+    /** Returns a system and all that the edges put after it. */
+    private static Set<SystemRunner> runnersAfter(SystemRunner start, List<List<SystemRunner>> edges) {
+        Map<SystemRunner, List<List<SystemRunner>>> byFirst = edges.stream().collect(groupingBy(edge -> edge.get(0)));
+        Set<SystemRunner> found = new HashSet<>(Set.of(start));
+        for (ArrayDeque<SystemRunner> open = new ArrayDeque<>(found); !open.isEmpty(); ) {
+            byFirst.getOrDefault(open.pop(), List.of()).stream()
+                    .map(edge -> edge.get(1))
+                    .filter(found::add)
+                    .forEach(open::add);
+        }
+        return found;
+    }
+
     List<SlotRunner> slots(Predicate<Phase> wanted) {
-        return slots.stream().filter(part -> wanted.test(part.phase)).toList();
+        return slots.stream().filter(group -> wanted.test(group.phase)).toList();
     }
 
     /** Returns the systems of a phase, in the order in which their {@code update} is called. */
     public List<EngineSystem> systems(Phase phase) {
         return slots(phase::equals).stream()
-                .flatMap(part -> part.systems.stream())
+                .flatMap(group -> group.systems.stream())
                 .map(runner -> runner.system)
                 .toList();
     }
@@ -54,7 +89,7 @@ public final class Schedule {
      * call looks at every pair of systems in a slot.
      */
     public List<Ambiguity> ambiguities() {
-        return orderings.stream().flatMap(part -> part.ambiguous().stream()).toList();
+        return orderings.stream().flatMap(group -> group.ambiguous().stream()).toList();
     }
 
     /**
@@ -63,15 +98,15 @@ public final class Schedule {
      */
     public String toMermaid(Phase phase) {
         StringBuilder text = new StringBuilder("flowchart LR\n");
-        List<SlotRunner> parts = slots(phase::equals);
+        List<SlotRunner> groups = slots(phase::equals);
         Map<SystemRunner, Integer> numbers = new HashMap<>();
-        parts.forEach(part -> part.systems.forEach(system -> numbers.put(system, numbers.size())));
-        for (int i = 0; i < parts.size(); i++) {
-            SlotRunner part = parts.get(i);
-            if (parts.size() > 1) {
-                text.append("  subgraph ").append(title(parts, i)).append('\n');
+        groups.forEach(group -> group.systems.forEach(system -> numbers.put(system, numbers.size())));
+        for (int i = 0; i < groups.size(); i++) {
+            SlotRunner group = groups.get(i);
+            if (groups.size() > 1) {
+                text.append("  subgraph ").append(title(groups, i)).append('\n');
             }
-            for (SystemRunner system : part.systems) {
+            for (SystemRunner system : group.systems) {
                 text.append("  s")
                         .append(numbers.get(system))
                         .append("[\"")
@@ -82,24 +117,24 @@ public final class Schedule {
                     text.append(" --> s").append(numbers.get(system)).append('\n');
                 }
             }
-            if (parts.size() > 1) {
+            if (groups.size() > 1) {
                 text.append("  end\n");
             }
             if (i > 0) {
                 text.append("  ")
-                        .append(title(parts, i - 1))
+                        .append(title(groups, i - 1))
                         .append(" --> ")
-                        .append(title(parts, i))
+                        .append(title(groups, i))
                         .append('\n');
             }
         }
         return text.toString();
     }
 
-    /** A part that encloses the phase has the same slot as its neighbour, if that has any systems. */
-    private static String title(List<SlotRunner> parts, int index) {
-        Slot slot = parts.get(index).slot;
-        return index > 0 && parts.get(index - 1).slot == slot ? slot + "_2" : slot.name();
+    /** A group of systems that encloses the phase has the same slot as its neighbour, if that has any systems. */
+    private static String title(List<SlotRunner> groups, int index) {
+        Slot slot = groups.get(index).slot;
+        return index > 0 && groups.get(index - 1).slot == slot ? slot + "_2" : slot.name();
     }
 
     /** Writes all but letters, digits and spaces as Mermaid's numeric entities, so that a name stays text. */

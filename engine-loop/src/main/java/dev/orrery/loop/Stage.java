@@ -92,7 +92,7 @@ public abstract class Stage {
     /** As {@link #visit(JobOptions, Query, ChunkVisitor)}, for a visitor that is far quicker or slower than is usual. */
     protected final void visit(JobOptions stepOptions, Query query, ChunkVisitor visitor, int mostInlineRows) {
         StageRun run = takeCurrent();
-        if (!run.blocking && query.selectsMoreThan(mostInlineRows)) {
+        if (run.jobs != null && query.selectsMoreThan(mostInlineRows)) {
             run.visit(stepOptions, query, visitor);
         } else {
             query.forEach(visitor);

@@ -27,7 +27,7 @@ final class StageRun {
     private final ParallelJob inline = (from, to) -> advance();
 
     /** Whether the caller stays until the run has ended, so that large steps must be blocking loops. */
-    boolean blocking;
+    private boolean blocking;
 
     private int nextStep;
     private boolean moreSteps;
@@ -139,9 +139,13 @@ final class StageRun {
     }
 
     void visit(JobOptions options, Query selection, ChunkVisitor work) {
-        largeOptions = options;
-        query = selection;
-        visitor = work;
+        if (blocking) {
+            selection.forEach(jobs(), options, work);
+        } else {
+            largeOptions = options;
+            query = selection;
+            visitor = work;
+        }
     }
 
     private void report(int count) {

@@ -19,8 +19,8 @@ final class SystemRunner {
     final String name;
     final Phase phase;
     final Slot slot;
-    /** Its part of the phase, in order: the three slots, between the systems that enclose them. */
-    final int part;
+    /** Its turn in the phase: the three slots, between the systems that enclose them. */
+    final int turn;
 
     final SystemAccess access;
     /** The systems that it waits for directly. */
@@ -44,7 +44,7 @@ final class SystemRunner {
         name = Objects.requireNonNull(system.name(), "A system's name() returned null.");
         phase = Objects.requireNonNull(system.phase(), () -> "phase() of system '" + name + "' returned null.");
         slot = Objects.requireNonNull(system.slot(), () -> "slot() of system '" + name + "' returned null.");
-        part = slot.compareTo(Slot.MIDDLE) * (system.enclosesPhase() ? 2 : 1);
+        turn = slot.compareTo(Slot.MIDDLE) * (system.enclosesPhase() ? 2 : 1);
         access = Objects.requireNonNull(system.access(), () -> "access() of system '" + name + "' returned null.");
         permit = new SystemPermit(guard, scope, name, access.exclusive, access.reads, access.writes);
         context = new SystemContext(world, permit.group(), time);

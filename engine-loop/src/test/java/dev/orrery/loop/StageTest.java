@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.IntColumn;
+import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
@@ -83,6 +84,34 @@ class StageTest {
         assertThat(traced.contains("shared")).isEqualTo(!way.equals("resolve"));
         assertThat(system.lastCount()).isEqualTo(400);
         assertThat(other.lastCount()).isZero();
+    }
+
+    @Test
+    void aBlockingRunSharesALargeVisitToo() {
+        for (int i = 0; i < 5000; i++) {
+            world.create(HEAT);
+        }
+        AtomicInteger visited = new AtomicInteger();
+        Query query = world.query().changed(HEAT).build();
+        Stage stage = new Stage(SERIAL) {
+            @Override
+            protected boolean begin() {
+                return true;
+            }
+
+            @Override
+            protected boolean step(int index) {
+                visit(SHARED, query, (chunk, rows) -> visited.addAndGet(rows.count()));
+                return false;
+            }
+        };
+        try (JobScheduler jobs = JobScheduler.create(1)) {
+            trace(jobs);
+            new Counting(stage).resolve(world, jobs);
+            new Counting(stage).resolve(world, jobs);
+        }
+        assertThat(visited).hasValue(5000);
+        assertThat(traced).contains("shared");
     }
 
     @Test

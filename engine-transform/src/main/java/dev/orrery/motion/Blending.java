@@ -85,6 +85,8 @@ final class Blending extends Stage {
                 if (history.blend(row, step, t, poses, row * Poses.FLOATS)) {
                     moving |= 1L << row;
                 }
+                // Whatever a program had set here is overwritten, and must lapse with the blend.
+                Raw.watch(drawn, row, Raw.ALL_PARTS);
                 if (smoothed != null) {
                     smoothed.displace(row, poses, row * Poses.FLOATS);
                 }

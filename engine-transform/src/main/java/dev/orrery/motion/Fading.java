@@ -7,18 +7,24 @@ import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.loop.Stage;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Shrinks the errors that corrections left. */
 final class Fading extends Stage {
     /** The game time that the next run covers. */
     double seconds;
 
+    /** Set when a program runs it by hand. */
+    final AtomicBoolean asked = new AtomicBoolean();
+
+    private final World world;
     private final Bodies bodies;
     private final Query errors;
     private final ChunkVisitor visitor = this::fade;
 
     Fading(World world, Bodies bodies) {
         super(JobOptions.named("prediction smoothing").withCategory(Blending.CATEGORY));
+        this.world = world;
         this.bodies = bodies;
         errors = world.query().changed(Smoothed.TYPE).build();
     }
@@ -30,6 +36,7 @@ final class Fading extends Stage {
 
     @Override
     protected boolean begin() {
+        world.checkWrite(StalePoses.TYPE);
         return !isMoot() && errors.mayHaveChanges();
     }
 

@@ -39,8 +39,6 @@ public final class Motion {
     public static Motion install(EngineLoop.Builder builder, TransformKernel kernel) {
         Motion motion = new Motion(kernel);
         motion.systems().forEach(builder::add);
-        // Access implies the first edge. Stating it keeps it when a user's system feeds back into the pass.
-        builder.order(motion.transform, motion.interpolation).order(motion.smoothing, motion.interpolation);
         return motion;
     }
 

@@ -104,22 +104,17 @@ public final class PhysicsInterpolationSystem implements EngineSystem {
     public List<EngineSystem> missingFrom(List<EngineSystem> present) {
         Bodies.checkAlone(this, present);
         List<EngineSystem> missing = new ArrayList<>(List.of(
-                PoseSnapshotSystem.beforeStep(), PoseSnapshotSystem.afterStep(), new PredictionSmoothingSystem()));
-        missing.removeIf(needed -> present.stream().anyMatch(system -> standsFor(system, needed)));
-        if (present.stream().noneMatch(TransformSystem.class::isInstance)) {
-            missing.add(new TransformSystem(Phase.PRE_RENDER, pass.kernel()));
-        }
+                PoseSnapshotSystem.beforeStep(), PoseSnapshotSystem.afterStep(), new PredictionSmoothingSystem(true)));
+        missing.removeIf(needed -> present.stream().anyMatch(system -> Bodies.isSameKind(system, needed)));
+        missing.addAll(pass.missingFrom(present));
         return missing;
     }
 
-    /** A program's own system may run the smoothing, and a second would fade errors twice as fast. */
-    private static boolean standsFor(EngineSystem system, EngineSystem needed) {
-        if (system instanceof PoseSnapshotSystem || system instanceof PredictionSmoothingSystem) {
-            return Bodies.isSameKind(system, needed);
-        }
-        return needed instanceof PredictionSmoothingSystem
-                && !(system instanceof PhysicsInterpolationSystem)
-                && system.access().allowsReading(StalePoses.TYPE);
+    @Override
+    public List<EngineSystem> predecessorsAmong(List<EngineSystem> slot) {
+        List<EngineSystem> earlier = new ArrayList<>(pass.predecessorsAmong(slot));
+        slot.stream().filter(PredictionSmoothingSystem.class::isInstance).forEach(earlier::add);
+        return earlier;
     }
 
     @Override

@@ -23,8 +23,17 @@ public final class PredictionSmoothingSystem implements EngineSystem {
     private static final SystemAccess ACCESS =
             SystemAccess.builder().write(Smoothed.TYPE, StalePoses.TYPE).build();
 
+    /** Whether a loop added it unasked. It then leaves the fading to a program that does that itself. */
+    private final boolean standsIn;
+
     /** Creates a system for {@link Phase#PRE_RENDER}. */
-    public PredictionSmoothingSystem() {}
+    public PredictionSmoothingSystem() {
+        this(false);
+    }
+
+    PredictionSmoothingSystem(boolean standsIn) {
+        this.standsIn = standsIn;
+    }
 
     /**
      * Lets some time pass, on the calling thread and without a loop. Nothing else may use bodies meanwhile.
@@ -63,7 +72,11 @@ public final class PredictionSmoothingSystem implements EngineSystem {
 
     @Override
     public JobHandle update(SystemContext context, JobHandle dependency) {
-        Fading fading = stage(context.world(), context.time().deltaSeconds());
+        Fading fading = Bodies.of(context.world()).fading;
+        if (standsIn && fading.asked.getAndSet(false)) {
+            return dependency;
+        }
+        fading.seconds = context.time().deltaSeconds();
         return fading.isMoot() ? dependency : fading.update(context.jobs(), dependency);
     }
 
@@ -74,6 +87,7 @@ public final class PredictionSmoothingSystem implements EngineSystem {
         }
         Fading fading = Bodies.of(world).fading;
         fading.seconds = seconds;
+        fading.asked.set(true);
         return fading;
     }
 }

@@ -11,8 +11,8 @@ import dev.orrery.ecs.ComponentType;
  */
 public final class RenderTransform {
     /**
-     * The matrices to draw with, as of the last passes: {@link TransformSystem}, and then physics interpolation or a
-     * {@link RenderTransformSystem}. Every transform has it. It can only be read.
+     * The matrices to draw with, as of the last passes: {@link TransformSystem}, and then a
+     * {@link RenderTransformSystem}, alone or inside another system. Every transform has it. It can only be read.
      *
      * <p>The transform pass sets it to the world matrix for whatever has moved, and a render pass then applies the render
      * poses. So it is never stale, whichever of them a frame runs.
@@ -26,8 +26,8 @@ public final class RenderTransform {
      *
      * <p>Add it with {@code world.add(entity, RenderTransform.POSE)}, and write it through
      * {@code world.write(entity, RenderTransform.POSE)}, whose column has the class of any other pose. It starts as the
-     * local pose, and until it is first set the entity is drawn from that. From then on it replaces the local pose, and is
-     * not an offset from it. Copying an entity copies it.
+     * local pose. Once its position, rotation or scale is set, that part replaces the local one, and is not an offset from it.
+     * The other parts go on being drawn from the local pose. Copying an entity copies it.
      */
     public static final ComponentType<LocalTransform> POSE = TransformTypes.RENDER_POSE;
 

@@ -87,11 +87,18 @@ class MotionTest {
         assertThat(transforms.worldMatrix(body, new Matrix4x3f()).m30()).isEqualTo(2);
     }
 
-    @Test
-    void aLoopWithInterpolationAloneFadesCorrections() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLoopWithInterpolationAloneFadesCorrectionsOnceAlsoIfASystemDoesThatItself(boolean own) {
         World world = new World();
         long body = world.create(Smoothed.TYPE);
         EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(0);
+        builder.add(EngineSystem.of("Other", Phase.UPDATE, SystemAccess.EXCLUSIVE, (context, done) -> {
+            if (own) {
+                new PredictionSmoothingSystem().advance(world, context.time().deltaSeconds());
+            }
+            return done;
+        }));
         try (EngineLoop loop = builder.add(new PhysicsInterpolationSystem()).build()) {
             loop.tick(0);
             Smoothed.correct(world, body, new Vector3f(1, 0, 0), new Quaternionf());

@@ -139,6 +139,15 @@ class MissingStageTest {
     }
 
     @Test
+    void aBodysRenderPoseThatAProgramOnceSetLapsesWithTheBlendThatOverwroteIt() {
+        giveRenderPose(body, -77);
+        interpolate();
+        transforms.setPosition(body, 0, 0, 9);
+        resolvePlainly();
+        assertThat(drawnZ(body)).isEqualTo(9);
+    }
+
+    @Test
     void aPlainRenderPassAfterInterpolationKeepsTheBlend() {
         transforms.setPosition(body, 0, 0, -20);
         studio.chain.motion().beforeStep().record(world);

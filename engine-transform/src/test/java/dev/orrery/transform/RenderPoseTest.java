@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
+import dev.orrery.loop.EngineLoop;
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.SystemAccess;
 import java.util.ArrayList;
 import java.util.List;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RenderPoseTest extends SceneFixture {
     private final RenderTransformSystem renderPass = new RenderTransformSystem();
@@ -66,12 +71,48 @@ class RenderPoseTest extends SceneFixture {
     }
 
     @Test
-    void settingOnePartOfANewRenderPoseKeepsTheOthersOfTheLocalPose() {
+    void settingOnePartOfARenderPoseLeavesTheOthersToTheLocalPose() {
         long entity = root(5);
-        transforms.setScale(entity, 2, 2, 2);
         drawAt(entity, 1);
-        drawnX(entity);
+        transforms.setScale(entity, 2, 2, 2);
+        assertThat(drawnX(entity)).isEqualTo(1);
         assertThat(transforms.renderMatrix(entity, new Matrix4x3f()).m00()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLoopRunsARenderPassAfterATransformPassHoweverItWasPutTogether(boolean passIsAdded) {
+        long entity = root(0);
+        long plain = root(5);
+        drawAt(entity, 100);
+        SystemAccess feedsBack = SystemAccess.builder()
+                .read(RenderTransform.TYPE)
+                .write(LocalTransform.TYPE)
+                .build();
+        EngineLoop.Builder builder =
+                EngineLoop.builder().world(world).workers(0).add(renderPass);
+        builder.add(system(Phase.PRE_RENDER, feedsBack, context -> transforms.setPosition(entity, 2, 0, 0)));
+        try (EngineLoop loop = builder.add(passIsAdded ? pass : new TransformSystem(Phase.FIXED_UPDATE))
+                .build()) {
+            loop.tick(0);
+            loop.tick(0);
+        }
+        assertThat(transforms.renderMatrix(entity, new Matrix4x3f()).m30()).isEqualTo(100);
+        assertThat(transforms.renderMatrix(plain, new Matrix4x3f()).m30()).isEqualTo(5);
+    }
+
+    @Test
+    void anExplicitOrderMayPutAPassAfterTheRenderPass() {
+        TransformSystem late = new TransformSystem();
+        EngineLoop.Builder builder = EngineLoop.builder()
+                .world(world)
+                .workers(0)
+                .add(late)
+                .add(renderPass)
+                .add(pass);
+        try (EngineLoop loop = builder.order(renderPass, late).build()) {
+            assertThat(loop.schedule().systems(Phase.PRE_RENDER)).containsExactly(pass, renderPass, late);
+        }
     }
 
     @Test

@@ -65,7 +65,7 @@ final class ChunkResolver {
         for (int from = oneRun ? 0 : chunk.nextDirty(0), to; from < size; from = oneRun ? size : chunk.nextDirty(to)) {
             to = oneRun ? size : chunk.endOfRun(from);
             Kernel chosen = to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel;
-            float[] poses = Raw.floats(chunk.posesOf(from));
+            float[] poses = chunk.posesOf(from, to);
             // A row with no parent is on level zero, unless it is computed.
             if (chunk.parents.indices[from] == 0) {
                 chosen.roots(poses, out, from, to);

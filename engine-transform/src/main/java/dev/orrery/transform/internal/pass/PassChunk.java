@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class PassChunk {
     static final int MOST_WORDS = Chunk.maxRows() / Long.SIZE;
 
+    private static final float[] NO_POSES = {};
+
     final Chunk chunk;
     final PassLevel level;
     final PoseRows poses;
@@ -36,6 +38,9 @@ final class PassChunk {
     long pass;
     /** Never read. Storing it keeps the compiler from dropping the reads that fetch ahead. */
     float fetched;
+
+    /** For render poses of which only some parts are set. */
+    private float[] mixed = NO_POSES;
 
     PassChunk(Chunk chunk, PassLevel level, PoseTypes types, boolean render) {
         this.chunk = chunk;
@@ -66,13 +71,32 @@ final class PassChunk {
         return true;
     }
 
-    /** Returns the column that a row is computed from: its render pose once that is set or derived, else its own. */
-    PoseRows posesOf(int row) {
-        return renderPoses != null
-                        && derived != null
-                        && (derived.contains(row) || Raw.unsetParts(renderPoses, row) != Raw.ALL_PARTS)
-                ? renderPoses
-                : poses;
+    /** Returns the parts of a row that are computed from its own pose: all but those that its render pose overrides. */
+    private int ownParts(int row) {
+        if (renderPoses == null || derived == null) {
+            return Raw.ALL_PARTS;
+        }
+        return derived.contains(row) ? 0 : Raw.unsetParts(renderPoses, row);
+    }
+
+    /** Returns the poses that a run of rows is computed from, at the rows' own offsets. */
+    float[] posesOf(int from, int to) {
+        int parts = ownParts(from);
+        if (renderPoses == null || parts == Raw.ALL_PARTS) {
+            return Raw.floats(poses);
+        }
+        float[] overrides = Raw.floats(renderPoses);
+        if (parts == 0) {
+            return overrides;
+        }
+        if (mixed.length != overrides.length) {
+            mixed = new float[overrides.length];
+        }
+        System.arraycopy(overrides, from * Raw.POSE, mixed, from * Raw.POSE, (to - from) * Raw.POSE);
+        for (int at = from * Raw.POSE; at < to * Raw.POSE; at += Raw.POSE) {
+            Raw.copyParts(parts, Raw.floats(poses), at, mixed, at);
+        }
+        return mixed;
     }
 
     /** Returns the end of the dirty rows from {@code from} on that the kernel can take together. */
@@ -81,9 +105,9 @@ final class PassChunk {
         if (renderPoses == null) {
             return end;
         }
-        PoseRows source = posesOf(from);
+        int parts = ownParts(from);
         int row = from + 1;
-        while (row < end && posesOf(row) == source) {
+        while (row < end && ownParts(row) == parts) {
             row++;
         }
         return row;
