@@ -22,14 +22,15 @@ final class ChangeTracker {
     /** For a filter: an object that only its readers hold, so that tracking ends with the last of them. */
     WeakReference<Object> lease = new WeakReference<>(null);
 
+    /** The chunks, and the blocks of 64 chunks, that have changed since the last update. Many writers may set them. */
+    byte[] marked = new byte[0];
+
+    boolean[] markedBlocks = new boolean[0];
+    boolean anyMarked;
+
     private final AtomicLong clock;
 
     private @Nullable RowChanges[] byChunk = new RowChanges[0];
-    /** The chunks, and the blocks of 64 chunks, that have been marked since the last update. */
-    private byte[] marked = new byte[0];
-
-    private boolean[] markedBlocks = new boolean[0];
-    private boolean anyMarked;
 
     /** For each chunk, and for each block, a version that none of its rows is newer than. */
     private long[] versions = new long[0];
@@ -82,15 +83,6 @@ final class ChangeTracker {
     @Nullable
     RowChanges in(int chunk) {
         return chunk < byChunk.length ? byChunk[chunk] : null;
-    }
-
-    /** Any number of writers may call this at once. */
-    void mark(int chunk) {
-        marked[chunk] = 1;
-        if (!markedBlocks[chunk >> 6]) {
-            markedBlocks[chunk >> 6] = true;
-            anyMarked = true;
-        }
     }
 
     /**

@@ -21,6 +21,7 @@ final class RowChanges {
     final ChangeTracker tracker;
 
     private final Chunk chunk;
+    private final int index;
 
     private boolean queued;
     private boolean allMarked;
@@ -36,6 +37,7 @@ final class RowChanges {
     RowChanges(ChangeTracker tracker, Chunk chunk) {
         this.tracker = tracker;
         this.chunk = chunk;
+        index = chunk.index();
         resize(chunk.capacity());
     }
 
@@ -56,8 +58,8 @@ final class RowChanges {
         marks[row] = 1;
         if (!anyMarks) {
             anyMarks = true;
-            enqueue();
         }
+        enqueue();
     }
 
     void markRange(int row, int count) {
@@ -80,11 +82,16 @@ final class RowChanges {
         enqueue();
     }
 
+    /** It makes no call: the compiler would not inline a rare one, and could then hoist nothing from a writer's loop. */
     private void enqueue() {
         // Two writers may both find it false, and marking a chunk twice does no harm.
         if (!queued) {
             queued = true;
-            tracker.mark(chunk.index());
+            tracker.marked[index] = 1;
+            if (!tracker.markedBlocks[index >> 6]) {
+                tracker.markedBlocks[index >> 6] = true;
+                tracker.anyMarked = true;
+            }
         }
     }
 
@@ -116,7 +123,7 @@ final class RowChanges {
         }
         allMarked = false;
         anyMarks = false;
-        latestVersion = tracker.versionOf(chunk.index());
+        latestVersion = tracker.versionOf(index);
     }
 
     /** Sets the bits of the rows that changed after a version. */
@@ -171,7 +178,7 @@ final class RowChanges {
             versions[row] = version;
             newestOfVersions = Math.max(newestOfVersions, version);
         }
-        tracker.raise(chunk.index(), version);
+        tracker.raise(index, version);
     }
 
     /** Follows the chunk in removing a row by moving the last one into it. */
