@@ -10,7 +10,13 @@ final class BuiltInCommands {
     static final Command SET_PARTITION = (world, in) -> world.setPartition(in.nextEntity(), type(in), nextInt(in));
 
     static final Command CREATE_WITH_ONE = (world, in) -> in.created(world.create(type(in)));
-    static final Command CREATE = (world, in) -> in.created(world.create(in.nextObject(ComponentType[].class)));
+    static final Command CREATE = (world, in) -> {
+        ComponentType<?>[] types = world.playback.typeArray(nextInt(in));
+        for (int i = 0; i < types.length; i++) {
+            types[i] = type(in);
+        }
+        in.created(world.create(types));
+    };
 
     static final Command SET = (world, in) -> {
         long entity = in.nextEntity();

@@ -70,12 +70,16 @@ public final class CommandBuffer {
         return record(BuiltInCommands.CREATE_WITH_ONE).putObject(type).putNewEntity();
     }
 
-    /** Records {@link World#create(ComponentType...)}, and returns a placeholder. The array must not change. */
+    /** Records {@link World#create(ComponentType...)}, and returns a placeholder. */
     public long create(ComponentType<?>... types) {
         for (ComponentType<?> type : types) {
             type.checkWritable();
         }
-        return record(BuiltInCommands.CREATE).putObject(types).putNewEntity();
+        Command.Writer arguments = record(BuiltInCommands.CREATE).putLong(types.length);
+        for (ComponentType<?> type : types) {
+            arguments.putObject(type);
+        }
+        return arguments.putNewEntity();
     }
 
     /** Records {@link World#destroy}. */

@@ -1,5 +1,7 @@
 package dev.orrery.ecs;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ final class Playback {
     private final CommandMemory memory = new CommandMemory();
     private final Placeholders placeholders;
     private final CommandCursor cursor;
+    private final Map<Integer, ComponentType<?>[]> typeArrays = new HashMap<>();
     /** All that has been submitted, in order of arrival. Guarded by this. */
     private CommandLog submitted;
     /** Changes roles with {@link #submitted} for each playback. */
@@ -32,6 +35,11 @@ final class Playback {
 
     CommandLog newLog() {
         return new CommandLog(memory, placeholders);
+    }
+
+    /** Returns an array for the command that is being played. */
+    ComponentType<?>[] typeArray(int length) {
+        return typeArrays.computeIfAbsent(length, ComponentType<?>[]::new);
     }
 
     /** Takes the commands out of a log. Any thread may call it. */

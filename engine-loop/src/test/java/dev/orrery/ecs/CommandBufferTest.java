@@ -110,6 +110,19 @@ class CommandBufferTest {
     }
 
     @Test
+    void anArrayOfTypesMayBeReusedAtOnce() {
+        ComponentType<?>[] types = {HEALTH, FROZEN};
+        commands.create(types);
+        types[1] = VELOCITY;
+        commands.create(types);
+        commands.playback();
+        assertThat(world.query().all(HEALTH, FROZEN).none(VELOCITY).build().entityCount())
+                .isOne();
+        assertThat(world.query().all(HEALTH, VELOCITY).none(FROZEN).build().entityCount())
+                .isOne();
+    }
+
+    @Test
     void clearingDropsTheCommands() {
         commands.create();
         commands.clear();
