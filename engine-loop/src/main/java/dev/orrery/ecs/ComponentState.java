@@ -2,9 +2,6 @@ package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.AccessGuard;
 import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one world knows about one component type. */
@@ -17,9 +14,9 @@ final class ComponentState {
     /** Counts the types in the order in which the world met them. Permits keep their rights under it. */
     final int number;
 
-    final List<LongConsumer> addHooks = new CopyOnWriteArrayList<>();
-    final List<LongConsumer> removeHooks = new CopyOnWriteArrayList<>();
-    final List<LongConsumer> lastRemoveHooks = new CopyOnWriteArrayList<>();
+    final Hooks addHooks = new Hooks();
+    final Hooks removeHooks = new Hooks();
+    final Hooks lastRemoveHooks = new Hooks();
     /** Negative until the type is first given to an entity. */
     int id = -1;
 

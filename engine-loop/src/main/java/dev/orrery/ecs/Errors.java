@@ -1,7 +1,6 @@
 package dev.orrery.ecs;
 
 import java.util.List;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what users' callbacks throw, so that an operation can reach a consistent end before it fails. */
@@ -24,18 +23,6 @@ final class Errors {
         }
         if (first != next && first.getSuppressed().length < MOST_SUPPRESSED) {
             first.addSuppressed(next);
-        }
-        return first;
-    }
-
-    static @Nullable Throwable runHooks(List<LongConsumer> hooks, long entity, @Nullable Throwable earlier) {
-        Throwable first = earlier;
-        for (int i = 0; i < hooks.size(); i++) {
-            try {
-                hooks.get(i).accept(entity);
-            } catch (Throwable thrown) {
-                first = add(first, thrown);
-            }
         }
         return first;
     }

@@ -17,7 +17,7 @@ final class Structure {
 
     private static final int FEW_DOOMED = 1024;
 
-    final List<LongConsumer> destroyHooks = new CopyOnWriteArrayList<>();
+    final Hooks destroyHooks = new Hooks();
     final List<Runnable> callbacks = new CopyOnWriteArrayList<>();
     final List<BiFunction<World, long[], Consumer<long[]>>> copyHooks = new CopyOnWriteArrayList<>();
     final Creations creations = new Creations();
@@ -69,10 +69,14 @@ final class Structure {
         return !guard.isClosed() && !flushing && !removing && visits.get() == 0;
     }
 
-    long create(ComponentType<?> type, @Nullable LongConsumer finish) {
+    long create(
+            ComponentType<?> type,
+            @Nullable ComponentType<?> partitioned,
+            int partition,
+            @Nullable LongConsumer finish) {
         begin("create");
         oneType[0] = type;
-        return createIn(storage.tables.forNew(oneType, null, 0), finish);
+        return createIn(storage.tables.forNew(oneType, partitioned, partition), finish);
     }
 
     long create(ComponentType<?>[] types, @Nullable ComponentType<?> partitioned, int partition) {
@@ -125,12 +129,14 @@ final class Structure {
     Throwable runAddHooks(long entity, Archetype after, @Nullable Archetype before, @Nullable Throwable earlier) {
         Throwable thrown = earlier;
         for (ComponentState component : after.components) {
-            List<LongConsumer> hooks = component.addHooks;
-            for (int i = 0; i < hooks.size() && (before == null || before.indexOf(component.type) < 0); i++) {
+            if (component.addHooks.isEmpty() || (before != null && before.indexOf(component.type) >= 0)) {
+                continue;
+            }
+            for (LongConsumer hook : component.addHooks.all) {
                 try {
                     if (storage.entities.isAlive(entity)
                             && storage.chunkOf(entity).columnOrNull(component.type) != null) {
-                        hooks.get(i).accept(entity);
+                        hook.accept(entity);
                     }
                 } catch (VirtualMachineError fatal) {
                     throw storage.stop(fatal);
@@ -187,9 +193,9 @@ final class Structure {
             long entity, @Nullable Archetype after, boolean last, @Nullable Throwable earlier) {
         Throwable thrown = earlier;
         for (ComponentState component : storage.chunkOf(entity).archetype.components) {
-            List<LongConsumer> hooks = last ? component.lastRemoveHooks : component.removeHooks;
+            Hooks hooks = last ? component.lastRemoveHooks : component.removeHooks;
             if (!hooks.isEmpty() && (after == null || after.indexOf(component.type) < 0)) {
-                thrown = Errors.runHooks(hooks, entity, thrown);
+                thrown = hooks.run(entity, thrown);
             }
         }
         return thrown;
@@ -252,7 +258,7 @@ final class Structure {
             removing = true;
             for (int announced = 0, stripped = 0, released = 0; released < doomedCount; ) {
                 if (announced < doomedCount) {
-                    thrown = Errors.runHooks(destroyHooks, doomed[announced++], thrown);
+                    thrown = destroyHooks.run(doomed[announced++], thrown);
                 } else if (stripped < doomedCount) {
                     thrown = runRemoveHooks(doomed[stripped++], null, false, thrown);
                 } else {

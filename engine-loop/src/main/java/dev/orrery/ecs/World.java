@@ -65,7 +65,7 @@ public final class World {
 
     /** As {@link #create(ComponentType...)}, with one component. */
     public long create(ComponentType<?> type) {
-        return structure.create(type, null);
+        return structure.create(type, null, 0, null);
     }
 
     /**
@@ -73,7 +73,7 @@ public final class World {
      * throws, the call fails as it does for a hook.
      */
     public long create(ComponentType<?> type, LongConsumer finish) {
-        return structure.create(type, Objects.requireNonNull(finish, "finish"));
+        return structure.create(type, null, 0, Objects.requireNonNull(finish, "finish"));
     }
 
     /** Returns the most entities that can be alive in one world. A later version may allow more. Any thread may ask. */
@@ -96,9 +96,18 @@ public final class World {
      * @throws IllegalArgumentException if the type is not partitioned
      */
     public long createInPartition(ComponentType<?> partitioned, int value, ComponentType<?>... types) {
-        partitioned.checkWritable();
-        partitioned.checkPartitioned();
-        return structure.create(types, partitioned, value);
+        return structure.create(types, checkPartitioned(partitioned), value);
+    }
+
+    /** For modules: as {@link #create(ComponentType, LongConsumer)}, in a partition. */
+    public long createInPartition(ComponentType<?> partitioned, int value, ComponentType<?> type, LongConsumer finish) {
+        return structure.create(type, checkPartitioned(partitioned), value, Objects.requireNonNull(finish, "finish"));
+    }
+
+    private static ComponentType<?> checkPartitioned(ComponentType<?> type) {
+        type.checkWritable();
+        type.checkPartitioned();
+        return type;
     }
 
     /**
@@ -332,7 +341,7 @@ public final class World {
      * that destroys its entity prevents the later add hooks, but not the remove hooks.
      */
     public void onAdd(ComponentType<?> type, LongConsumer hook) {
-        components.stateOf(type).addHooks.add(Objects.requireNonNull(hook, "hook"));
+        components.stateOf(type).addHooks.add(hook);
     }
 
     /**
@@ -341,7 +350,7 @@ public final class World {
      * from it throws {@link IllegalStateException}.
      */
     public void onRemove(ComponentType<?> type, LongConsumer hook) {
-        components.stateOf(type).removeHooks.add(Objects.requireNonNull(hook, "hook"));
+        components.stateOf(type).removeHooks.add(hook);
     }
 
     /**
@@ -349,7 +358,7 @@ public final class World {
      * see what this one takes apart.
      */
     public void afterRemoveHooks(ComponentType<?> type, LongConsumer hook) {
-        components.stateOf(type).lastRemoveHooks.add(Objects.requireNonNull(hook, "hook"));
+        components.stateOf(type).lastRemoveHooks.add(hook);
     }
 
     /**
@@ -365,7 +374,7 @@ public final class World {
      * their rules.
      */
     public void onDestroy(LongConsumer hook) {
-        structure.destroyHooks.add(Objects.requireNonNull(hook, "hook"));
+        structure.destroyHooks.add(hook);
     }
 
     /**

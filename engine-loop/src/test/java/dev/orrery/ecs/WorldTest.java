@@ -174,6 +174,9 @@ class WorldTest {
             assertThat(world.has(entity, HEALTH)).isTrue();
             assertThat(world.has(world.create(HEALTH), TEAM)).isFalse();
         }
+        long finished = world.createInPartition(TEAM, 9, HEALTH, entity -> setHealth(world, entity, 4));
+        assertThat(world.chunkOf(finished).partition(TEAM)).isEqualTo(9);
+        assertThat(health(world, finished)).isEqualTo(4);
         assertThatIllegalArgumentException().isThrownBy(() -> world.createInPartition(HEALTH, 1));
     }
 
