@@ -81,8 +81,8 @@ public final class ChangeStress {
     }
 
     /**
-     * Guards the CAS that sets a chunk's bit among the marked ones. It fails if {@code ChangeTracker.mark} sets its bit
-     * without comparing.
+     * The marks of neighbouring chunks must not overwrite each other. It fails if {@code RowChanges.enqueue} rewrites
+     * the whole word that holds its chunk's mark.
      */
     @JCStressTest
     @Outcome(id = "12, none", expect = ACCEPTABLE, desc = "The reader got both chunks, once.")
