@@ -4,6 +4,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One job, or one open group, on a thread's stack. Activations are reused. */
 final class Activation {
+    /** The bottom one lies on itself. */
+    final Activation below;
+    /** The number of activations below this one. */
+    final int height;
+
+    @Nullable
+    Activation above;
+
     /** Null in an open group's activation, and in the bottom one. */
     @Nullable
     Node node;
@@ -28,6 +36,15 @@ final class Activation {
     boolean unsettled;
     /** The output that is being written, until the batch ends or schedules a job. */
     OrderedOutput.@Nullable Segment<?> segment;
+
+    /** Made when Java Flight Recorder first wants one. */
+    @Nullable
+    JobEvent event;
+
+    Activation(@Nullable Activation below) {
+        this.below = below == null ? this : below;
+        height = below == null ? 0 : below.height + 1;
+    }
 
     void beginBatch(int from) {
         batch = from;

@@ -1,36 +1,66 @@
 package dev.orrery.jobs;
 
 import java.lang.ref.WeakReference;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread is working on, across all schedulers. Only that thread changes it. */
 final class ActivationStack {
-    private static final ThreadLocal<ActivationStack> CURRENT = ThreadLocal.withInitial(ActivationStack::new);
+    /**
+     * Weak, or a thread that outlives the library would keep its class loader. The thread's runners hold the stack, and
+     * it is empty whenever there is none.
+     */
+    private static final ThreadLocal<@Nullable WeakReference<ActivationStack>> CURRENT = new ThreadLocal<>();
 
-    /** Saves a look-up for a thread that keeps using one scheduler. Weak, since the thread may outlive that one. */
-    @Nullable
-    WeakReference<Runner> lastRunner;
+    /** Made in advance, so that a job can start on a full heap. */
+    private static final int SPARE = 4;
 
-    private Activation[] activations = new Activation[0];
-    private int height;
+    private final Activation bottom = new Activation(null);
+    private Activation top = bottom;
 
-    private ActivationStack() {
-        grow();
+    ActivationStack() {
+        Activation last = bottom;
+        for (int i = 0; i < SPARE; i++) {
+            last = above(last);
+        }
     }
 
     static ActivationStack current() {
-        return CURRENT.get();
+        ActivationStack stack = currentIfAny();
+        if (stack == null) {
+            stack = new ActivationStack();
+            CURRENT.set(new WeakReference<>(stack));
+        }
+        return stack;
+    }
+
+    static @Nullable ActivationStack currentIfAny() {
+        if (Thread.currentThread() instanceof SchedulerThread own) {
+            return own.stack;
+        }
+        WeakReference<ActivationStack> reference = CURRENT.get();
+        return reference == null ? null : reference.get();
+    }
+
+    /** Returns the innermost job. A batch of a blocking loop counts as part of the job that called the loop. */
+    @Nullable
+    Node runningJob() {
+        for (Activation each = top; each != bottom; each = each.below) {
+            Node node = each.node;
+            if (node != null) {
+                return node instanceof ParallelNode loop && loop.caller != null ? loop.caller : node;
+            }
+        }
+        return null;
     }
 
     Activation top() {
-        return activations[height];
+        return top;
     }
 
     boolean worksForGroupOf(JobScope scope) {
-        for (int i = height; i > 0; i--) {
-            JobGroup group = activations[i].group;
+        for (Activation each = top; each != bottom; each = each.below) {
+            JobGroup group = each.group;
             if (group != null && group.scope == scope) {
                 return true;
             }
@@ -55,11 +85,23 @@ final class ActivationStack {
         return activation;
     }
 
-    private Activation push(Lane lane) {
-        if (height + 1 == activations.length) {
-            grow();
+    /** Makes sure that the next push allocates nothing. */
+    void reserve() {
+        above(top);
+    }
+
+    private static Activation above(Activation activation) {
+        Activation above = activation.above;
+        if (above == null) {
+            above = new Activation(activation);
+            activation.above = above;
         }
-        Activation activation = activations[++height];
+        return above;
+    }
+
+    private Activation push(Lane lane) {
+        Activation activation = above(top);
+        top = activation;
         if (activation.lane != lane) {
             activation.lane = lane;
         }
@@ -69,29 +111,24 @@ final class ActivationStack {
 
     /** Pops an activation, and any that user code left open above it. */
     void pop(Activation activation) {
-        Activation popped;
-        do {
-            popped = activations[height--];
-            popped.node = null;
-            popped.group = null;
-            popped.order = null;
-            popped.segment = null;
-            popped.unsettled = false;
-        } while (popped != activation);
-    }
-
-    private void grow() {
-        Activation[] grown = Arrays.copyOf(activations, Math.max(8, activations.length * 2));
-        for (int i = activations.length; i < grown.length; i++) {
-            grown[i] = new Activation();
+        while (top != activation) {
+            pop(top);
         }
-        activations = grown;
+        top = activation.below;
+        activation.node = null;
+        // Only what works for a group has the rest.
+        if (activation.group != null) {
+            activation.group = null;
+            activation.order = null;
+            activation.segment = null;
+            activation.unsettled = false;
+        }
     }
 
     /** Any thread. Shows the running jobs of about this moment, for diagnosis. */
     void peekAll(Consumer<Node> visitor) {
-        for (Activation activation : activations) {
-            Node node = activation == null ? null : activation.node;
+        for (Activation each = bottom; each != null; each = each.above) {
+            Node node = each.node;
             if (node != null) {
                 visitor.accept(node);
             }

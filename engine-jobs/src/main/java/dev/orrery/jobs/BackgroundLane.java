@@ -5,84 +5,125 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads for long jobs. One starts whenever a job arrives and none is idle, up to the limit. */
 final class BackgroundLane {
-    /** Background jobs are few and long, so the queue's locked overflow is good enough for bursts. */
-    private static final int QUEUE_CAPACITY = 16;
-
     private final Graph graph;
-    private final SharedQueue queue = new SharedQueue(QUEUE_CAPACITY);
+    /** Background jobs are long, so a lock costs them little. */
+    private final ReadyQueue queue = new ReadyQueue(Lane.BACKGROUND);
+
     private final Sleepers sleepers = new Sleepers();
-    private int threads;
+    private volatile int threads;
 
     BackgroundLane(Graph graph) {
         this.graph = graph;
     }
 
-    void publish(Runner runner, Node node) {
-        queue.add(node);
-        if (!sleepers.wakeOne()) {
+    /** Queues all the nodes before any thread can take one, so that they start in order. */
+    void publish(Runner runner, NodeList held) {
+        int added;
+        synchronized (queue) {
+            added = queue.addHeld(runner, held);
+        }
+        findThreads(runner, added);
+    }
+
+    /** Queues an entry for one more helper of an open parallel job. */
+    void invite(Runner runner, ParallelNode node) {
+        synchronized (queue) {
+            queue.add(node);
+        }
+        findThreads(runner, 1);
+    }
+
+    private void findThreads(Runner runner, int wanted) {
+        for (int i = 0; i < wanted; i++) {
+            if (sleepers.wakeOne()) {
+                continue;
+            }
+            if (threads == graph.settings.backgroundThreads()) {
+                return;
+            }
             // The thread factory is user code, and starting a thread is slow.
             runner.wantsNext = false;
             graph.frameLane.handOn(runner);
             Throwable refusal = startAnother();
             if (refusal != null) {
-                failQueued(runner, refusal);
+                if (threads == 0) {
+                    for (Node node = claimNext(); node != null; node = claimNext()) {
+                        graph.failUnstarted(runner, node, refusal);
+                    }
+                }
+                return;
             }
         }
     }
 
-    /** Returns why there is no thread at all, or null. */
+    /** Returns why a thread could not be started, or null. */
     private synchronized @Nullable Throwable startAnother() {
-        if (threads < graph.settings.backgroundThreads()) {
-            try {
-                graph.shutdown.startThread("background-" + (threads + 1), this::work);
+        try {
+            if (threads < graph.settings.backgroundThreads()) {
+                graph.shutdown.startThread("background-" + (threads + 1), new BackgroundThread());
                 threads++;
-            } catch (RuntimeException | Error refusal) {
-                return threads == 0 ? refusal : null;
+            }
+            return null;
+        } catch (RuntimeException | Error refusal) {
+            return refusal;
+        }
+    }
+
+    /** Takes the next job that has not started, for the caller to end without running it. */
+    @Nullable
+    Node claimNext() {
+        for (Node node = poll(); node != null; node = poll()) {
+            if (node.claim(Lane.BACKGROUND, Node.CLAIMED)) {
+                return node;
+            }
+            if (node instanceof ParallelNode parallel) {
+                parallel.entryTaken();
             }
         }
         return null;
     }
 
-    private void failQueued(Runner runner, Throwable refusal) {
-        while (!queue.isEmpty()) {
-            Node node = queue.poll();
-            if (node != null && node.claim(Lane.BACKGROUND, Node.CLAIMED)) {
-                graph.failures.record(node, refusal);
-                runner.finishing.add(node);
-            } else if (node instanceof ParallelNode parallel) {
-                parallel.entryTaken();
-            }
+    private @Nullable Node poll() {
+        synchronized (queue) {
+            return queue.poll();
         }
-    }
-
-    private void work() {
-        Runner runner = graph.enter();
-        while (!graph.shutdown.isStopped()) {
-            if (!runOne(runner)) {
-                sleepers.register(runner);
-                if (queue.isEmpty()) {
-                    graph.shutdown.parkUnlessStopped(runner);
-                }
-                sleepers.remove(runner);
-            }
-        }
-        graph.leave(runner);
-    }
-
-    private boolean runOne(Runner runner) {
-        Node node = queue.poll();
-        if (node != null) {
-            graph.execution.run(runner, node, Lane.BACKGROUND, false);
-            boolean unused = Thread.interrupted();
-        }
-        return node != null;
     }
 
     boolean hasWork() {
-        return !queue.isEmpty();
+        synchronized (queue) {
+            return queue.size() > 0;
+        }
     }
 
     void peekAll(Consumer<Node> visitor) {
-        queue.peekAll(visitor);
+        synchronized (queue) {
+            queue.peekAll(visitor);
+        }
+    }
+
+    private final class BackgroundThread extends LaneThread {
+        BackgroundThread() {
+            super(BackgroundLane.this.graph);
+        }
+
+        @Override
+        void begin(Runner runner) {
+            runner.wantsDeque = false;
+        }
+
+        @Override
+        boolean step(Runner runner) {
+            Node node = poll();
+            if (node != null) {
+                graph.execution.run(runner, node, Lane.BACKGROUND, false);
+                return true;
+            }
+            sleepers.register(runner.inLane);
+            if (!hasWork()) {
+                graph.shutdown.parkUnlessStopped(runner);
+            }
+            sleepers.remove(runner.inLane);
+            return false;
+        }
     }
 }

@@ -18,22 +18,27 @@ final class BlockingLoops {
     }
 
     void run(JobOptions options, int length, ParallelJob job) {
-        Activation caller = ActivationStack.current().top();
+        Runner runner = graph.runners.current();
+        Activation caller = runner.stack.top();
         JobGroup group = caller.group;
         // This may wait, and a waiting thread does not hold off closing, so it comes before the admission.
         ProgramOrder order = group == null ? null : group.addBlockingLoop(caller);
         Lane lane = caller.lane == Lane.BACKGROUND ? Lane.BACKGROUND : Lane.FRAME;
         MpmcAtomicArrayQueue<ParallelNode> spare = lane == Lane.FRAME ? frameSpare : backgroundSpare;
-        Runner runner = graph.admission.admit();
+        runner.stack.reserve();
+        graph.admission.admit();
         try {
             ParallelNode node = spare.relaxedPoll();
             if (node == null) {
                 node = new ParallelNode(graph);
                 node.blocking = true;
             }
+            Node callingJob = runner.stack.runningJob();
+            node.caller = callingJob;
+            node.sequence = callingJob == null ? 0 : callingJob.sequence;
             node.setLength(length, null);
             node.prepare(Node.PARALLEL, options, job, order, 0);
-            runner.count(Runner.JOBS);
+            runner.countJob();
             if (graph.execution.runBatches(runner, node, lane, true)) {
                 graph.finish(runner, node);
             } else {
@@ -41,6 +46,7 @@ final class BlockingLoops {
             }
             node.awaitRetired();
             Failure failure = node.failure();
+            node.caller = null;
             node.expire();
             spare.relaxedOffer(node);
             if (failure != null) {

@@ -8,7 +8,21 @@ final class Cancellation {
         this.graph = graph;
     }
 
+    /** A job that learns of its cancellation may leave its work half done, so from then on it cannot succeed. */
+    static boolean tellCaller() {
+        ActivationStack stack = ActivationStack.currentIfAny();
+        Node job = stack == null ? null : stack.runningJob();
+        if (job == null || !(job.isCancelRequested() || job.graph.shutdown.isDroppingBacklog())) {
+            return false;
+        }
+        if (job.failure() == null) {
+            job.graph.failures.recordCancellation(job);
+        }
+        return true;
+    }
+
     boolean cancel(Node node) {
+        node.requestCancellation();
         Runner runner = graph.enter();
         try {
             return node.kind == Node.EXTERNAL ? graph.bridge.cancel(runner, node) : cancelUnstarted(runner, node);
@@ -31,7 +45,7 @@ final class Cancellation {
             } else if (state != Node.inLane(Node.READY, lane)) {
                 return node instanceof ParallelNode parallel && cancelBatches(runner, parallel);
             } else if (node.claim(lane, Node.CLAIMED)) {
-                node.fail(Failure.cancelled(node));
+                graph.failures.recordCancellation(node);
                 graph.finish(runner, node);
                 return true;
             }
@@ -44,7 +58,7 @@ final class Cancellation {
         }
         boolean dropped = node.dropBatches();
         if (dropped) {
-            node.fail(Failure.cancelled(node));
+            graph.failures.recordCancellation(node);
         }
         if (node.leave()) {
             graph.finish(runner, node);

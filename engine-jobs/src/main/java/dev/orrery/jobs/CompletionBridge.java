@@ -49,7 +49,7 @@ final class CompletionBridge {
                 Throwable cause =
                         thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
                 if (cause != null && Failures.firstCause(cause) instanceof CancellationException) {
-                    node.fail(Failure.cancelled(node));
+                    graph.failures.recordCancellation(node);
                 } else if (cause != null) {
                     graph.failures.record(node, cause);
                 }
@@ -64,7 +64,7 @@ final class CompletionBridge {
         if (!pending.remove(node)) {
             return false;
         }
-        node.fail(Failure.cancelled(node));
+        graph.failures.recordCancellation(node);
         graph.finish(runner, node);
         return true;
     }
@@ -100,8 +100,12 @@ final class CompletionBridge {
     private static void complete(CompletableFuture<@Nullable Void> future, @Nullable Failure failure) {
         if (failure == null) {
             future.complete(null);
-        } else {
+            return;
+        }
+        try {
             future.completeExceptionally(failure.see());
+        } catch (OutOfMemoryError full) {
+            future.completeExceptionally(full);
         }
     }
 
@@ -116,10 +120,9 @@ final class CompletionBridge {
         for (Node node = runner.callbacks.poll(); node != null; node = runner.callbacks.poll()) {
             Activation activation = runner.beginJob(node, Lane.FRAME);
             try {
-                ((Runnable) Objects.requireNonNull(node.work)).run();
+                ((Runnable) Objects.requireNonNull(node.work())).run();
             } catch (Throwable thrown) {
-                graph.failures.deliver(
-                        new JobFailedException("A stage's action failed: " + Failures.describe(thrown), thrown));
+                graph.failures.deliver("A completion stage's action", thrown);
             }
             runner.endJob(activation);
         }

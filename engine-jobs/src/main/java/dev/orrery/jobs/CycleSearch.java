@@ -29,11 +29,13 @@ final class CycleSearch {
 
     boolean waitsFor(Node start, Node job) {
         while (true) {
-            int end = search(start, job);
-            boolean real = end >= 0 && pathHolds(end);
-            forget();
-            if (real || end < 0) {
-                return real;
+            try {
+                int end = search(start, job);
+                if (end < 0 || pathHolds(end)) {
+                    return end >= 0;
+                }
+            } finally {
+                forget();
             }
         }
     }
@@ -50,7 +52,7 @@ final class CycleSearch {
             VarHandle.acquireFence();
             add(node.first, i);
             add(node.second, i);
-            if (node.work instanceof JobGroup group) {
+            if (node.work() instanceof JobGroup group) {
                 for (int index = group.orderCount() - 1; index >= 0; index--) {
                     Node member = group.memberAt(index);
                     add(member != null && member.groupNode() == node ? member : null, i);

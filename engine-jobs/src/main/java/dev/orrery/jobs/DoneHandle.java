@@ -1,5 +1,6 @@
 package dev.orrery.jobs;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,12 @@ enum DoneHandle implements JobHandle {
 
     @Override
     public void complete() {}
+
+    @Override
+    public boolean tryComplete(Duration limit) {
+        Waiting.nanosOf(limit);
+        return true;
+    }
 
     @Override
     public boolean cancel() {

@@ -31,7 +31,12 @@ final class Execution {
 
     /** As {@link #run}, for a node that the caller holds. */
     void runClaimed(Runner runner, Node node, Lane lane, boolean keepNext) {
-        runner.count(Runner.JOBS);
+        if (graph.shutdown.isDroppingBacklog()) {
+            node.setStateRelease(Node.CLAIMED);
+            graph.shutdown.drop(runner, node);
+            return;
+        }
+        runner.countJob();
         boolean ended = node.kind == Node.PARALLEL
                 ? runBatches(runner, (ParallelNode) node, lane, true)
                 : runSingle(runner, node, lane);
@@ -54,8 +59,10 @@ final class Execution {
         boolean timed = tracing != null || activation.isTimed();
         long start = timed ? System.nanoTime() : 0;
         Node continuation = null;
+        JobEvent event = null;
         try {
-            Object work = Objects.requireNonNull(node.work);
+            event = FlightRecording.isOn() ? JobEvent.beginIn(activation) : null;
+            Object work = Objects.requireNonNull(node.work());
             if (node.kind == Node.SINGLE) {
                 ((Job) work).run();
             } else {
@@ -63,6 +70,9 @@ final class Execution {
             }
         } catch (Throwable thrown) {
             graph.failures.record(node, thrown);
+        }
+        if (event != null) {
+            commit(event, activation, node, 1);
         }
         if (timed) {
             long end = System.nanoTime();
@@ -76,12 +86,14 @@ final class Execution {
         // Name the edge, fence, then search: of two jobs that continue with each other, at least one sees the cycle.
         node.first = continuation;
         VarHandle.fullFence();
-        if (runner.cycles.waitsFor(continuation, node)) {
+        try {
+            if (runner.cycles().waitsFor(continuation, node)) {
+                throw new IllegalStateException("Job '" + node.name() + "' continued with '" + continuation.name()
+                        + "', which waits for that same job. Return a handle that does not depend on it.");
+            }
+        } catch (IllegalStateException | OutOfMemoryError refusal) {
             node.first = null;
-            graph.failures.record(
-                    node,
-                    new IllegalStateException("Job '" + node.name() + "' continued with '" + continuation.name()
-                            + "', which waits for that same job. Return a handle that does not depend on it."));
+            graph.failures.record(node, refusal);
             return false;
         }
         node.expect(1);
@@ -99,16 +111,20 @@ final class Execution {
         if (opens) {
             open(node, lane);
         }
-        // Each participant invites two more, so that many workers wake in a tree rather than one after another.
-        for (int i = 0; i < 2 && node.takeInvitation(); i++) {
-            graph.enqueue(runner, node, lane);
-        }
         int batches = 0;
         long end = start;
         long longest = 0;
+        JobEvent event = null;
         try {
-            ParallelJob job = (ParallelJob) Objects.requireNonNull(node.work);
+            invite(runner, node, lane);
+            event = FlightRecording.isOn() ? JobEvent.beginIn(activation) : null;
+            ParallelJob job = (ParallelJob) Objects.requireNonNull(node.work());
             for (int from = node.claimBatch(); from >= 0; from = node.claimBatch()) {
+                if (!node.blocking && graph.shutdown.isDroppingBacklog()) {
+                    node.dropBatches();
+                    graph.failures.recordCancellation(node);
+                    break;
+                }
                 batches++;
                 activation.beginBatch(from);
                 job.run(from, from + Math.min(node.batchSize, node.length - from));
@@ -121,6 +137,9 @@ final class Execution {
         } catch (Throwable thrown) {
             node.dropBatches();
             graph.failures.record(node, thrown);
+        }
+        if (event != null && (opens || batches > 0)) {
+            commit(event, activation, node, batches);
         }
         if (timed && (opens || batches > 0)) {
             // The time of a blocking loop's caller is already counted, as part of whatever called it.
@@ -135,7 +154,32 @@ final class Execution {
         Settings settings = graph.settings;
         node.open(
                 lane,
-                lane == Lane.FRAME ? settings.workers() : lane == Lane.MAIN ? 0 : settings.backgroundThreads() - 1);
+                lane == Lane.FRAME ? settings.workers() : lane == Lane.MAIN ? 0 : settings.backgroundThreads() - 1,
+                settings.cores());
+    }
+
+    /** Each participant invites two more, so that many threads wake in a tree rather than one after another. */
+    private void invite(Runner runner, ParallelNode node, Lane lane) {
+        for (int i = 0; i < 2 && node.takeInvitation(); i++) {
+            try {
+                if (lane == Lane.FRAME) {
+                    graph.frameLane.invite(runner, node);
+                } else {
+                    graph.backgroundLane.invite(runner, node);
+                }
+            } catch (OutOfMemoryError full) {
+                // The job does without that helper.
+                node.entryTaken();
+            }
+        }
+    }
+
+    private void commit(JobEvent event, Activation activation, Node node, int batches) {
+        try {
+            event.commit(activation, node.options, batches);
+        } catch (Throwable thrown) {
+            graph.failures.deliver("The flight recorder", thrown);
+        }
     }
 
     private void report(
@@ -155,8 +199,7 @@ final class Execution {
             try {
                 tracing.ran(node.options.name, node.options.category, start, end, batches, longest);
             } catch (Throwable thrown) {
-                graph.failures.deliver(
-                        new JobFailedException("The tracer failed: " + Failures.describe(thrown), thrown));
+                graph.failures.deliver("The tracer", thrown);
             }
         }
     }

@@ -1,70 +1,60 @@
 package dev.orrery.jobs;
 
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** Why a job did not succeed. All the handles that it skipped share one, so it lives as long as any of them. */
+/** Why a job did not succeed. All the handles that it skipped share one. */
 final class Failure {
     final boolean cancellation;
-    final Report report;
 
-    Failure(Report report, boolean cancellation) {
-        this.report = report;
-        this.cancellation = cancellation;
+    private final String message;
+    private final @Nullable Failures registry;
+    /** What other batches of the same job threw. */
+    private final List<Throwable> others = new ArrayList<>();
+
+    private final Throwable cause;
+
+    /** Without a registry, it is a cancellation. */
+    Failure(String message, Throwable cause, @Nullable Failures registry) {
+        this.message = message;
+        this.cause = cause;
+        this.registry = registry;
+        cancellation = registry == null;
     }
 
     static Failure cancelled(Node node) {
-        String message = "Job '" + node.name() + "' was cancelled.";
-        return new Failure(new Report(message, new CancellationException(message), null), true);
+        return cancelled("Job '" + node.name() + "' was cancelled.");
+    }
+
+    static Failure cancelled(String message) {
+        return new Failure(message, new CancellationException(message), null);
+    }
+
+    synchronized void add(Throwable other) {
+        if (other != cause) {
+            others.add(other);
+        }
     }
 
     /** Returns the exception to throw, and keeps the failure from the handler. */
     JobFailedException see() {
-        try {
-            report.markSeen();
-        } finally {
-            Reference.reachabilityFence(this);
+        JobFailedException exception = toException();
+        if (registry != null) {
+            registry.markSeen(this);
         }
-        return report.toException();
+        return exception;
     }
 
-    /** The facts of a failure, apart from it so that they can outlive it. */
-    static final class Report {
-        private final String message;
-        private final Throwable cause;
-        private final @Nullable Failures registry;
-        /** What other batches of the same job threw. */
-        private final List<Throwable> others = new ArrayList<>();
+    synchronized JobFailedException toException() {
+        JobFailedException exception = new JobFailedException(message, cause);
+        others.forEach(exception::addSuppressed);
+        return exception;
+    }
 
-        Report(String message, Throwable cause, @Nullable Failures registry) {
-            this.message = message;
-            this.cause = cause;
-            this.registry = registry;
-        }
-
-        synchronized void add(Throwable other) {
-            if (other != cause) {
-                others.add(other);
-            }
-        }
-
-        /** Returns true to the first caller. */
-        boolean markSeen() {
-            return registry != null && registry.remove(this);
-        }
-
-        synchronized JobFailedException toException() {
-            JobFailedException exception = new JobFailedException(message, cause);
-            others.forEach(exception::addSuppressed);
-            return exception;
-        }
-
-        @Override
-        public String toString() {
-            return message;
-        }
+    @Override
+    public String toString() {
+        return message;
     }
 }

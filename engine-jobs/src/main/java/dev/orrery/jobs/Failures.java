@@ -1,47 +1,75 @@
 package dev.orrery.jobs;
 
-import java.lang.ref.Cleaner;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** The failures that nobody has seen yet, and the handler that gets them when nobody can. */
+/** The failures that nobody has seen yet, and the handler that gets them. */
 final class Failures {
     private final Consumer<? super JobFailedException> handler;
-    private final Map<Failure.Report, Cleaner.Cleanable> unseen = new LinkedHashMap<>();
-    /** Has a thread, so it is made at the first failure. The thread ends once the cleaner is unreachable. */
-    private @Nullable Cleaner cleaner;
+    private final Set<Failure> unseen = new LinkedHashSet<>();
+    private final FailureTimer timer;
 
-    Failures(Consumer<? super JobFailedException> handler) {
-        this.handler = handler;
+    /** Stands for every failure that there was no memory to describe. */
+    private final Failure outOfMemory;
+
+    private volatile boolean outOfMemoryUnseen;
+
+    Failures(Graph graph, Settings settings) {
+        handler = settings.failureHandler();
+        timer = new FailureTimer(graph);
+        outOfMemory = new Failure(
+                "A job failed while the heap was full.", new OutOfMemoryError("No memory to record the cause."), this);
     }
 
-    /** Fails a node that the caller keeps from finishing. What a started batch throws outranks a cancellation. */
-    synchronized void record(Node node, Throwable thrown) {
+    /** Fails a node that the caller keeps from finishing. It never throws, so that the node can always end. */
+    void record(Node node, Throwable thrown) {
+        try {
+            describeAndRecord(node, thrown);
+        } catch (OutOfMemoryError full) {
+            outOfMemoryUnseen = true;
+            node.fail(outOfMemory);
+        }
+    }
+
+    /** Cancels a node that the caller keeps from finishing. It never throws either. */
+    void recordCancellation(Node node) {
+        try {
+            node.fail(Failure.cancelled(node));
+        } catch (OutOfMemoryError full) {
+            node.fail(outOfMemory);
+        }
+    }
+
+    /** What a started batch throws outranks a cancellation. */
+    private synchronized void describeAndRecord(Node node, Throwable thrown) {
         Throwable cause = firstCause(thrown);
         Failure current = node.failure();
         if (current != null && !current.cancellation) {
-            current.report.add(cause);
+            if (current != outOfMemory) {
+                current.add(cause);
+            }
             return;
         }
-        Failure.Report report;
+        Failure failure;
         if (thrown instanceof JobFailedException earlier) {
-            report = new Failure.Report(String.valueOf(earlier.getMessage()), cause, this);
+            failure = new Failure(String.valueOf(earlier.getMessage()), cause, this);
             for (Throwable other : earlier.getSuppressed()) {
-                report.add(other);
+                failure.add(other);
             }
         } else {
-            report = new Failure.Report("Job '" + node.name() + "' failed: " + describe(cause), cause, this);
+            failure = new Failure("Job '" + node.name() + "' failed: " + describe(cause), cause, this);
         }
-        Failure failure = new Failure(report, false);
-        if (cleaner == null) {
-            cleaner = Cleaner.create();
-        }
-        unseen.put(report, cleaner.register(failure, () -> deliverIfUnseen(report)));
+        unseen.add(failure);
         node.fail(failure);
+        // A loop's caller is sure to see its failure, and the owner of a group that of a member.
+        ParallelNode parallel = node instanceof ParallelNode each ? each : null;
+        if (node.order == null && (parallel == null || !parallel.blocking)) {
+            timer.watch(failure, parallel == null ? null : parallel.scope);
+        }
     }
 
     /** A failure that comes out of a nested loop or over a bridge is not wrapped again, however often it does so. */
@@ -58,31 +86,58 @@ final class Failures {
         }
     }
 
-    synchronized boolean remove(Failure.Report report) {
-        Cleaner.Cleanable watch = unseen.remove(report);
-        if (watch == null) {
-            return false;
+    /** Returns true to the first caller. */
+    synchronized boolean markSeen(Failure failure) {
+        if (failure == outOfMemory) {
+            boolean first = outOfMemoryUnseen;
+            outOfMemoryUnseen = false;
+            return first;
         }
-        // Or the cleaner's thread would keep the handler alive, and through it perhaps the failure and itself.
-        watch.clean();
-        return true;
+        timer.forget(failure);
+        return unseen.remove(failure);
     }
 
-    synchronized List<Failure.Report> unseen() {
-        return List.copyOf(unseen.keySet());
+    synchronized List<Failure> unseen() {
+        List<Failure> all = new ArrayList<>(unseen);
+        if (outOfMemoryUnseen) {
+            all.add(outOfMemory);
+        }
+        return all;
     }
 
     void deliverUnseen() {
         unseen().forEach(this::deliverIfUnseen);
     }
 
-    private void deliverIfUnseen(Failure.Report report) {
-        if (report.markSeen()) {
-            deliver(report.toException());
+    void close() {
+        deliverUnseen();
+        timer.close();
+    }
+
+    /** No timer can start on a full heap, so a call that comes in every frame makes up for it. */
+    void deliverOutOfMemory() {
+        if (outOfMemoryUnseen) {
+            deliverIfUnseen(outOfMemory);
         }
     }
 
-    void deliver(JobFailedException exception) {
+    void deliverIfUnseen(Failure failure) {
+        JobFailedException exception = failure.toException();
+        if (markSeen(failure)) {
+            deliver(exception);
+        }
+    }
+
+    /** Hands the handler what no handle stands for, such as the failure of a tracer. It never throws. */
+    void deliver(String what, Throwable thrown) {
+        try {
+            deliver(new JobFailedException(what + " failed: " + describe(thrown), thrown));
+        } catch (OutOfMemoryError full) {
+            outOfMemoryUnseen = true;
+        }
+    }
+
+    private void deliver(JobFailedException exception) {
         try {
             handler.accept(exception);
         } catch (Throwable thrown) {

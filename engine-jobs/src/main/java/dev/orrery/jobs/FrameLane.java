@@ -1,104 +1,168 @@
 package dev.orrery.jobs;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The workers, their deques, and the queue into which all other threads put frame jobs. */
+/** The ready frame jobs: a deque for each worker and each thread that owns a scope, and one queue for all others. */
 final class FrameLane {
     private static final int DEQUE_CAPACITY = 256;
-    /** A thread looks at the shared queue first this often, so that jobs that keep scheduling jobs cannot starve it. */
-    private static final int FAIRNESS_MASK = 63;
+    /** Every search looks at every deque, so only this many threads other than the workers get one. */
+    private static final int MOST_LENT_DEQUES = 8;
+    /** A thread takes an old job first this often, so that jobs that keep scheduling jobs cannot starve it. */
+    private static final int FAIRNESS_TURNS = 64;
 
-    final Sleepers sleepers = new Sleepers();
+    final Searchers searchers;
 
     private final Graph graph;
+    private final int workers;
     private final SharedQueue submissions;
-    private final List<WorkDeque<Node>> deques = new ArrayList<>();
+    /** The threads that have the deques after the workers'. */
+    private final List<Thread> borrowers = new ArrayList<>();
 
+    private volatile WorkDeque<Node>[] deques;
+
+    @SuppressWarnings("unchecked")
     FrameLane(Graph graph, Settings settings) {
         this.graph = graph;
+        workers = settings.workers();
+        searchers = new Searchers(this, settings);
         submissions = new SharedQueue(settings.queueCapacity());
-        for (int i = 0; i < settings.workers(); i++) {
-            deques.add(new WorkDeque<>(DEQUE_CAPACITY));
-        }
+        WorkDeque<Node>[] ofWorkers = (WorkDeque<Node>[]) new WorkDeque<?>[workers];
+        Arrays.setAll(ofWorkers, unused -> new WorkDeque<>(DEQUE_CAPACITY));
+        deques = ofWorkers;
     }
 
     void startWorkers() {
-        for (int i = 0; i < deques.size(); i++) {
-            WorkDeque<Node> deque = deques.get(i);
-            graph.shutdown.startThread("worker-" + (i + 1), () -> work(deque));
+        for (int i = 0; i < workers; i++) {
+            graph.shutdown.startThread("worker-" + (i + 1), new Worker(graph, deques[i], i));
         }
     }
 
+    /** Gives the calling thread a deque, if one is left or its last owner has ended. Each thread asks once. */
+    synchronized void lendDeque(Runner runner) {
+        runner.wantsDeque = false;
+        int index = 0;
+        // Seeing a thread dead orders all its writes before the next owner's.
+        while (index < borrowers.size() && borrowers.get(index).isAlive()) {
+            index++;
+        }
+        if (index == MOST_LENT_DEQUES) {
+            return;
+        }
+        if (index == borrowers.size()) {
+            WorkDeque<Node>[] more = Arrays.copyOf(deques, workers + index + 1);
+            more[workers + index] = new WorkDeque<>(DEQUE_CAPACITY);
+            borrowers.add(runner.thread);
+            deques = more;
+        }
+        borrowers.set(index, runner.thread);
+        runner.deque = deques[workers + index];
+    }
+
+    /** Queues a ready node, and wakes a thread for it if need be. Follow it with {@link Graph#settle}. */
     void publish(Runner runner, Node node) {
-        add(runner, node);
-        sleepers.wakeOne();
+        add(runner, node, false);
+        searchers.workAdded();
     }
 
-    /** Queues an entry. The caller must then fence, and wake a sleeper. */
-    void add(Runner runner, Node node) {
-        WorkDeque<Node> own = runner.deque;
-        if (own != null) {
-            own.push(node);
-        } else {
-            submissions.add(node);
+    /**
+     * Queues a ready node, or fails it if the queue cannot grow. The caller must then tell the {@link #searchers}, and
+     * {@link Graph#settle}.
+     *
+     * @param inOrder whether this thread should run it after what it queued earlier, as it does outside of jobs
+     */
+    void add(Runner runner, Node node, boolean inOrder) {
+        try {
+            addEntry(runner, node, inOrder);
+        } catch (OutOfMemoryError full) {
+            if (node.claim(Lane.FRAME, Node.CLAIMED)) {
+                graph.failUnstarted(runner, node, full);
+            }
         }
     }
 
-    /** For a thread that stops looking for frame work: it may hold a job, or a wake-up that was meant for one. */
+    /** Queues an entry for one more helper of an open parallel job. */
+    void invite(Runner runner, ParallelNode node) {
+        addEntry(runner, node, false);
+        searchers.helpWanted();
+    }
+
+    private void addEntry(Runner runner, Node node, boolean inOrder) {
+        WorkDeque<Node> own = runner.deque;
+        if (own == null) {
+            submissions.add(node);
+        } else if (inOrder) {
+            own.pushInOrder(node);
+        } else {
+            own.push(node);
+        }
+    }
+
+    /** For a thread that stops looking for frame work: it may hold a job, or others may count on its search. */
     void handOn(Runner runner) {
         publishNext(runner);
-        if (sleepers.anyAfterFence() && hasWork()) {
-            sleepers.wakeOne();
-        }
+        searchers.end(runner);
     }
 
-    private void publishNext(Runner runner) {
+    void publishNext(Runner runner) {
         Node next = runner.takeNext();
         if (next != null) {
             next.setStateRelease(Node.inLane(Node.READY, Lane.FRAME));
             publish(runner, next);
+            graph.settle(runner);
         }
     }
 
     /** Runs the caller's next job, or acts on one queue entry. Returns false if it found neither. */
     boolean runOne(Runner runner) {
-        Node node = (++runner.turn & FAIRNESS_MASK) == 0 ? submissions.poll() : null;
-        if (node != null) {
-            publishNext(runner);
+        Node node = null;
+        Node next = runner.next;
+        if ((++runner.turn & (FAIRNESS_TURNS - 1)) == 0) {
+            node = findOld(runner);
         }
-        Node next = runner.takeNext();
-        node = node != null || next != null ? node : find(runner);
-        if (next != null) {
+        if (node == null && next != null) {
+            runner.next = null;
             graph.execution.runClaimed(runner, next, Lane.FRAME, true);
-        } else if (node != null) {
-            graph.execution.run(runner, node, Lane.FRAME, true);
-        } else {
+            return true;
+        }
+        node = node != null ? node : find(runner);
+        if (node == null) {
             return false;
         }
+        handOn(runner);
+        graph.execution.run(runner, node, Lane.FRAME, true);
         runner.resetSpin();
         return true;
     }
 
     private @Nullable Node find(Runner runner) {
         WorkDeque<Node> own = runner.deque;
-        Node node = own == null ? null : own.pop();
+        Node node = own == null ? null : own.take();
         node = node != null ? node : submissions.poll();
-        return node != null ? node : steal(runner);
+        return node != null ? node : steal(runner, runner.victim);
     }
 
-    /** Starts with the deque that gave last time. */
-    private @Nullable Node steal(Runner runner) {
-        int count = deques.size();
-        for (int i = 0; i < count; i++) {
-            int victim = (runner.victim + i) % count;
-            WorkDeque<Node> deque = deques.get(victim);
+    /** Starts at the shared queue and at each deque in turn, the thread's own too. */
+    private @Nullable Node findOld(Runner runner) {
+        int start = (runner.turn >>> Integer.numberOfTrailingZeros(FAIRNESS_TURNS)) % (deques.length + 1);
+        Node node = start == deques.length ? null : steal(runner, start);
+        return node != null ? node : submissions.poll();
+    }
+
+    private @Nullable Node steal(Runner runner, int start) {
+        WorkDeque<Node>[] all = deques;
+        for (int i = 0; i < all.length; i++) {
+            int victim = start + i < all.length ? start + i : start + i - all.length;
+            WorkDeque<Node> deque = all[victim];
             Node node = deque.isEmpty() ? null : deque.steal();
             if (node != null) {
-                runner.victim = victim;
-                runner.count(Runner.STEALS);
+                if (deque != runner.deque) {
+                    runner.victim = victim;
+                    runner.countSteal();
+                }
                 return node;
             }
         }
@@ -106,57 +170,28 @@ final class FrameLane {
     }
 
     boolean hasWork() {
-        for (int i = 0; i < deques.size(); i++) {
-            if (!deques.get(i).isEmpty()) {
+        for (WorkDeque<Node> deque : deques) {
+            if (deque.hasOrExpectsItem()) {
                 return true;
             }
         }
         return !submissions.isEmpty();
     }
 
-    private void work(WorkDeque<Node> deque) {
-        Runner runner = graph.enter();
-        runner.deque = deque;
-        runner.victim = deques.indexOf(deque) + 1;
-        // A worker that never spins has no use for the clock.
-        IdleBackoff backoff = new IdleBackoff(graph.settings.spinNanos() > 0 ? System::nanoTime : () -> 0);
-        while (!graph.shutdown.isStopped()) {
-            if (runOne(runner)) {
-                backoff.ranOne();
-                // An interrupt that one job leaves behind is not meant for the next.
-                boolean unused = Thread.interrupted();
-                continue;
-            }
-            long gap = backoff.nextGap();
-            if (gap >= IdleBackoff.YIELDING_GAP) {
-                Runner.giveWay();
-            }
-            if (!runner.spin(graph.settings.spinNanos(), gap) && !keepsWatch(backoff)) {
-                deque.forgetStolen();
-                sleepers.register(runner);
-                if (!hasWork()) {
-                    graph.shutdown.parkUnlessStopped(runner);
-                }
-                sleepers.remove(runner);
-            }
-            backoff.looksAgain();
+    /** Returns a number that grows as threads other than the workers queue jobs, and as their deques are emptied. */
+    long outsideTraffic() {
+        WorkDeque<Node>[] all = deques;
+        long traffic = submissions.addedCount();
+        for (int i = workers; i < all.length; i++) {
+            traffic += all[i].traffic();
         }
-        graph.leave(runner);
-    }
-
-    /**
-     * A thread that runs its own small jobs before a worker gets to them would pay for waking that worker again and
-     * again. So the last worker awake spins on for as long as jobs keep passing through the shared queue. A new job
-     * still wakes a sleeper if there is one, so this saves the most with a single worker.
-     */
-    boolean keepsWatch(IdleBackoff backoff) {
-        return graph.settings.spinNanos() > 0
-                && backoff.noticesChange(submissions.addedCount())
-                && sleepers.count() >= deques.size() - 1;
+        return traffic;
     }
 
     void peekAll(Consumer<Node> visitor) {
         submissions.peekAll(visitor);
-        deques.forEach(deque -> deque.peekAll(visitor));
+        for (WorkDeque<Node> deque : deques) {
+            deque.peekAll(visitor);
+        }
     }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 final class Graph {
     /*
      * Finishing never recurses. Nodes that finish without running (joins, skipped jobs, ended continuations) go on the
-     * runner's own list, which the outermost call works off.
+     * runner's own list, which the outermost call works off. Ready jobs of the lanes that keep an order are collected
+     * too, and queued together. None of this throws when the heap is full: a job that cannot be queued fails instead.
      */
 
     final Settings settings;
@@ -25,10 +26,11 @@ final class Graph {
     final CompletionBridge bridge = new CompletionBridge(this);
     final Shutdown shutdown = new Shutdown(this);
     final AtomicInteger groupIds = new AtomicInteger();
+    final AtomicInteger sequences = new AtomicInteger();
 
     Graph(Settings settings) {
         this.settings = settings;
-        failures = new Failures(settings.failureHandler());
+        failures = new Failures(this, settings);
         frameLane = new FrameLane(this, settings);
         backgroundLane = new BackgroundLane(this);
     }
@@ -45,7 +47,7 @@ final class Graph {
                     "The handle of job '" + node.name()
                             + "' belongs to another scheduler. Bridge it with fromCompletionStage(handle.toCompletionStage()).");
         }
-        node.checkNotExpired();
+        node.use();
         return node;
     }
 
@@ -69,9 +71,19 @@ final class Graph {
     }
 
     /** Marks a busy runner as idle, with a full fence. */
-    void rest(Runner runner) {
+    private void rest(Runner runner) {
         runner.toggleBusy();
         shutdown.wakeCloser();
+    }
+
+    /** Parks a busy runner, which counts as idle meanwhile. */
+    void parkIdle(Runner runner, long limitNanos) {
+        try {
+            rest(runner);
+            runner.park(limitNanos);
+        } finally {
+            runner.toggleBusy();
+        }
     }
 
     /**
@@ -137,31 +149,27 @@ final class Graph {
         boolean runs = node.kind <= Node.CONTINUING && node.failure() == null;
         Lane lane = node.options.lane;
         boolean runsNext = runs && lane == Lane.FRAME && runner.wantsNext && runner.next == null;
-        int state = runsNext ? Node.HELD : runs ? Node.inLane(Node.READY, lane) : Node.CLAIMED;
-        if (node.changeState(Node.WAITING, state)) {
-            if (runsNext) {
-                runner.next = node;
-                return;
+        int state = !runs ? Node.CLAIMED : runsNext || lane != Lane.FRAME ? Node.HELD : Node.inLane(Node.READY, lane);
+        if (!node.changeState(Node.WAITING, state)) {
+            if (node.state() == Node.CANCELLED) {
+                failures.recordCancellation(node);
             }
-            if (runs) {
-                enqueue(runner, node, lane);
-                return;
-            }
-        } else if (node.state() == Node.CANCELLED) {
-            node.fail(Failure.cancelled(node));
+            runner.finishing.add(node);
+        } else if (!runs) {
+            runner.finishing.add(node);
+        } else if (runsNext) {
+            runner.next = node;
+        } else if (lane == Lane.FRAME) {
+            frameLane.publish(runner, node);
+        } else {
+            (lane == Lane.MAIN ? runner.readyForMain : runner.readyForBackground).add(node);
         }
-        runner.finishing.add(node);
     }
 
-    /** Follow it with {@link #settle}: a lane that cannot start a thread fails its jobs. */
-    void enqueue(Runner runner, Node node, Lane lane) {
-        if (lane == Lane.FRAME) {
-            frameLane.publish(runner, node);
-        } else if (lane == Lane.MAIN) {
-            mainLane.publish(node);
-        } else {
-            backgroundLane.publish(runner, node);
-        }
+    /** Fails a job that the caller has claimed and cannot start. Follow it with {@link #settle}. */
+    void failUnstarted(Runner runner, Node node, Throwable reason) {
+        failures.record(node, reason);
+        runner.finishing.add(node);
     }
 
     /** Finishes a node that the caller has claimed, and all that this ends in turn. */
@@ -172,8 +180,17 @@ final class Graph {
 
     /** Works off what earlier calls left on the runner's lists. */
     void settle(Runner runner) {
-        for (Node node = runner.finishing.poll(); node != null; node = runner.finishing.poll()) {
-            retire(runner, node);
+        while (true) {
+            Node node = runner.finishing.poll();
+            if (node != null) {
+                retire(runner, node);
+            } else if (!runner.readyForMain.isEmpty()) {
+                mainLane.publish(runner, runner.readyForMain);
+            } else if (!runner.readyForBackground.isEmpty()) {
+                backgroundLane.publish(runner, runner.readyForBackground);
+            } else {
+                break;
+            }
         }
         if (!runner.callbacks.isEmpty()) {
             bridge.runCallbacks(runner);
@@ -183,15 +200,15 @@ final class Graph {
     private void retire(Runner runner, Node node) {
         Failure failure = node.failure();
         Node groupNode = node.groupNode();
-        if (node.kind == Node.GROUP && node.work instanceof JobGroup group) {
+        if (node.kind == Node.GROUP && node.work() instanceof JobGroup group) {
             group.roundEnded();
-        } else if (node instanceof ParallelNode parallel) {
+        } else if (node.kind == Node.PARALLEL && node instanceof ParallelNode parallel) {
             parallel.setLength(0, null);
             if (parallel.blocking) {
                 groupNode = null;
             }
         }
-        node.work = null;
+        node.setWork(null);
         ProgramOrder order = node.order;
         if (order != null) {
             order.member = null;

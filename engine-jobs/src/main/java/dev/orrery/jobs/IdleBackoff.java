@@ -7,7 +7,7 @@ final class IdleBackoff {
     /*
      * Taking a tiny job from a thread that was about to run it only moves the job's data between cores, and slows both
      * down. So after a spell of work that did not pay for that, a worker looks half as often, and after one that did it
-     * is eager again. Work that is already there when it finishes a job is always taken at once.
+     * is eager again. Work that is already there when it finishes a job is taken at once, unless the jobs are tiny.
      */
 
     /**
@@ -21,13 +21,18 @@ final class IdleBackoff {
      * alike.
      */
     private static final long SHORTEST_GAP = 1_000;
-    /** A burst of empty jobs measured a third slower with 32,000, and no faster with 4,000. */
+
     private static final long LONGEST_GAP = 8_000;
+    /** For a worker that is in the way again and again. Layers of empty jobs measured a fifth slower with 8,000. */
+    private static final long LONGEST_STEP_BACK = 32_000;
 
     // A spell pays if it lasts this long in all, and this long for each job: about the cache misses of taking one.
     // A third of these, and three times these, measured within a tenth.
     private static final long PAYING_SPELL = 10_000;
     private static final long PAYING_JOB = 1_000;
+
+    /** The clock is read after the first job of a spell, and then once for this many. */
+    private static final int JOBS_PER_READING = 8;
 
     private final LongSupplier nanoClock;
     private long gap = SHORTEST_GAP;
@@ -47,6 +52,11 @@ final class IdleBackoff {
         jobs++;
     }
 
+    /** Returns true now and then during a spell of tiny jobs. */
+    boolean ranTinyJobs() {
+        return jobs % JOBS_PER_READING == 1 && nanoClock.getAsLong() - spellStart < jobs * PAYING_JOB;
+    }
+
     /** Returns whether a count of submitted jobs differs from the one that the last call was given. */
     boolean noticesChange(long count) {
         boolean changed = count != submitted;
@@ -54,13 +64,20 @@ final class IdleBackoff {
         return changed;
     }
 
+    /** Call on leaving tiny jobs to another thread. Returns the nanoseconds until the next look. */
+    long stepBack() {
+        jobs = 0;
+        gap = Math.min(2 * gap, LONGEST_STEP_BACK);
+        return gap;
+    }
+
     /** Call on finding no work. Returns the nanoseconds until the next look. */
     long nextGap() {
         if (jobs > 0) {
             boolean paid = nanoClock.getAsLong() - spellStart >= Math.max(PAYING_SPELL, jobs * PAYING_JOB);
-            gap = paid ? SHORTEST_GAP : Math.min(2 * gap, LONGEST_GAP);
+            gap = paid ? SHORTEST_GAP : Math.min(2 * gap, LONGEST_STEP_BACK);
             jobs = 0;
         }
-        return gap;
+        return Math.min(gap, LONGEST_GAP);
     }
 }

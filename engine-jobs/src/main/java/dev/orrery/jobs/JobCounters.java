@@ -17,7 +17,7 @@ public final class JobCounters {
         return jobsRun;
     }
 
-    /** Returns the number of times that a thread took work that another worker had queued for itself. */
+    /** Returns the number of times that a thread took work that another thread had queued for itself. */
     public long steals() {
         return steals;
     }

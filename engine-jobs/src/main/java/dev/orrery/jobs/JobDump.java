@@ -93,8 +93,8 @@ final class JobDump {
                 text.append(awaited).append(" is final\n");
             }
         }
-        for (Failure.Report report : graph.failures.unseen()) {
-            text.append("  Not yet seen: ").append(report).append('\n');
+        for (Failure failure : graph.failures.unseen()) {
+            text.append("  Not yet seen: ").append(failure).append('\n');
         }
         return text.toString();
     }

@@ -1,6 +1,7 @@
 package dev.orrery.jobs;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ public final class JobGroup implements Jobs {
     final JobScope scope;
     final Submitter submitter;
     final int id;
+    /** While an output holds buffers, the program order goes on from round to round. */
+    final AtomicInteger undrainedOutputs = new AtomicInteger();
 
     private final Graph graph;
     private final Object owner;
@@ -31,9 +34,12 @@ public final class JobGroup implements Jobs {
     private final AtomicLong jobNanos = new AtomicLong();
     private volatile boolean unfinished;
     private boolean timed;
+    /** The thread that opened the latest round. Other threads read it only to find that it is not theirs. */
+    private @Nullable Runner opener;
 
     // The opening thread writes these; jobs read only `opening`, which is fixed before the first of them is scheduled.
-    private @Nullable Activation opener;
+    private boolean open;
+    private int nextSequence;
     private @Nullable Node opening;
     private @Nullable Node gate;
     /** Counts the members scheduled since the round began or was last settled. Made for the first of them. */
@@ -57,7 +63,22 @@ public final class JobGroup implements Jobs {
      * @throws IllegalStateException if it would have to wait inside a job of the group's scheduler
      */
     public static @Nullable Object awaitOwner() {
-        Activation activation = ActivationStack.current().top();
+        ActivationStack stack = ActivationStack.currentIfAny();
+        return stack == null ? null : awaitOwnerOf(stack.top());
+    }
+
+    /**
+     * Does what {@link #awaitOwner()} does, for any caller and whichever group it works for. It is faster on the thread
+     * that last opened this group, which it spares a look-up.
+     */
+    public @Nullable Object awaitCallersOwner() {
+        Runner runner = opener;
+        return runner != null && runner.thread == Thread.currentThread()
+                ? awaitOwnerOf(runner.stack.top())
+                : awaitOwner();
+    }
+
+    private static @Nullable Object awaitOwnerOf(Activation activation) {
         JobGroup group = activation.group;
         if (group == null) {
             return null;
@@ -77,21 +98,33 @@ public final class JobGroup implements Jobs {
      */
     public void open(JobHandle gate) {
         Node gateNode = graph.nodeOf(gate);
-        if (opener != null || unfinished) {
+        if (open || unfinished) {
             throw new IllegalStateException("Group '" + options + "' was opened before its previous round ended.");
         }
-        if (orders.taken() > 0) {
+        if (nextSequence != 0 && undrainedOutputs.get() == 0) {
             orders.reset();
+            nextSequence = 0;
         }
+        Runner runner = opener;
+        if (runner == null || runner.thread != Thread.currentThread()) {
+            runner = graph.runners.current();
+            opener = runner;
+        }
+        Activation activation = runner.stack.pushGroup(this);
+        activation.unsettled = gateNode != null;
+        activation.sequence = nextSequence;
         opening = gateNode;
         this.gate = gateNode;
-        opener = ActivationStack.current().pushGroup(this);
-        opener.unsettled = gateNode != null;
+        open = true;
     }
 
     /** Returns whether the caller is the thread that opened this round, outside of any job. Any thread may ask. */
     public boolean isOpenedByCaller() {
-        Activation activation = ActivationStack.current().top();
+        Runner runner = opener;
+        if (runner == null || runner.thread != Thread.currentThread()) {
+            return false;
+        }
+        Activation activation = runner.stack.top();
         return activation.group == this && activation.node == null;
     }
 
@@ -107,8 +140,10 @@ public final class JobGroup implements Jobs {
             throw new IllegalStateException("Group '" + options + "' is not open on this thread, or was sealed already."
                     + " Only the code that created a group may seal it: once a round, on the thread that opened it.");
         }
-        ActivationStack.current().pop(Objects.requireNonNull(opener));
-        opener = null;
+        ActivationStack stack = Objects.requireNonNull(opener).stack;
+        nextSequence = stack.top().sequence;
+        stack.pop(stack.top());
+        open = false;
         return advanceGate();
     }
 
@@ -174,12 +209,6 @@ public final class JobGroup implements Jobs {
         return activation.node == null ? gate : null;
     }
 
-    ProgramOrder addMember(Activation activation) {
-        ProgramOrder order = nextOrder(activation);
-        Objects.requireNonNull(order.groupNode).expectAnother();
-        return order;
-    }
-
     /** The loop is not a member, since its caller outlasts it, but what it schedules is. */
     ProgramOrder addBlockingLoop(Activation activation) {
         if (activation.unsettled) {
@@ -188,7 +217,8 @@ public final class JobGroup implements Jobs {
         return nextOrder(activation);
     }
 
-    private ProgramOrder nextOrder(Activation activation) {
+    /** A member must then be counted on the order's group node. */
+    ProgramOrder nextOrder(Activation activation) {
         ProgramOrder above = activation.order;
         ProgramOrder order = orders.take();
         order.takeNextIn(activation);
@@ -209,7 +239,8 @@ public final class JobGroup implements Jobs {
         started.first = gate;
         unfinished = true;
         node = started;
-        Runner runner = graph.enter();
+        Runner runner = Objects.requireNonNull(opener);
+        graph.enter(runner);
         graph.addEdge(runner, started, gate, true);
         graph.leave(runner);
         return started;
@@ -233,7 +264,8 @@ public final class JobGroup implements Jobs {
     }
 
     private void settle(Activation activation) {
-        graph.waiting.refuseInsideJob("A wait for a group's jobs", "Open the group outside the scheduler's jobs.");
+        Waiting.refuseInsideJob(
+                graph.runners.current(), "A wait for a group's jobs", "Open the group outside the scheduler's jobs.");
         advanceGate().complete();
         activation.unsettled = false;
     }
@@ -251,6 +283,14 @@ public final class JobGroup implements Jobs {
 
     void roundEnded() {
         unfinished = false;
+    }
+
+    boolean isUnfinished() {
+        return unfinished;
+    }
+
+    String name() {
+        return options.name;
     }
 
     boolean isTimed() {

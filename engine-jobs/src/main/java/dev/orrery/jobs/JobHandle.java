@@ -1,5 +1,6 @@
 package dev.orrery.jobs;
 
+import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A handle is <em>final</em>, or done, once its status can no longer change. Every handle becomes final, and only
  * once its dependencies, its started batches and its continuation are. A handle from a {@link JobScheduler} lasts
- * forever. One from a {@link JobScope} expires in {@link JobScope#completeAll()} and may then stand for another job,
- * unless it was {@linkplain #keep() kept}; in debug mode every use of an expired handle throws
- * {@link IllegalStateException}.
+ * forever. One from a {@link JobScope} stands for its job during its own round and the next eight. Any use in those
+ * eight makes it last forever too, and so does {@link #keep()}. A handle that nobody used expires, and its object is
+ * recycled; in debug mode every use of it throws {@link IllegalStateException} instead.
  */
 public sealed interface JobHandle permits Node, DoneHandle {
     /**
@@ -36,17 +37,30 @@ public sealed interface JobHandle permits Node, DoneHandle {
     void complete();
 
     /**
-     * Skips what has not started, which is the whole job or a parallel job's remaining batches, and with it the
-     * dependents. Running code is not interrupted, and neither dependencies nor a continuation are cancelled. The
-     * handle becomes final only once its dependencies and its started batches are, which this does not wait for.
+     * As {@link #complete()}, but gives up once the limit has passed, and leaves the job as it is. So that no long job
+     * holds it past the limit, the caller runs only what no other thread would: the main-lane jobs that the handle
+     * needs, and frame jobs if there are no workers. It finishes a job that it has begun.
      *
-     * @return whether this call prevented any of the job from running
+     * @return whether the handle is final
+     * @throws JobFailedException if it is, and the job or a dependency failed or was cancelled
+     * @throws IllegalArgumentException if the limit is negative
+     * @throws IllegalStateException inside a job of the same scheduler
+     */
+    boolean tryComplete(Duration limit);
+
+    /**
+     * Skips what has not started, which is the whole job or a parallel job's remaining batches, and with it the
+     * dependents. Running code is not interrupted, but can ask {@link Job#isCancelled()}. Neither dependencies nor a
+     * continuation are cancelled. The handle becomes final only once its dependencies and its started batches are,
+     * which this does not wait for.
+     *
+     * @return whether this call prevented any of the job from starting
      */
     boolean cancel();
 
     /**
-     * Makes a scope's handle last forever, and returns it. The call must happen before the scope's
-     * {@code completeAll()}, or in one of the scope's jobs. For any other handle it does nothing.
+     * Makes a scope's handle last forever, and returns it. Only a handle that may lie unused for eight rounds needs
+     * that. For any other handle it does nothing.
      */
     JobHandle keep();
 

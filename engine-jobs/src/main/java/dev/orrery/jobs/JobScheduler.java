@@ -1,5 +1,7 @@
 package dev.orrery.jobs;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -15,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * Its threads are daemons. With zero workers, frame jobs run in {@link JobHandle#complete()}.
  */
 public final class JobScheduler implements Jobs, Executor, AutoCloseable {
-    private static final JobOptions EXECUTE = JobOptions.named("execute");
+    private static final JobOptions EXECUTE = JobOptions.named("execute").withLane(Lane.BACKGROUND);
+
+    static {
+        Rehearsal.run();
+    }
 
     final Graph graph;
     final Submitter submitter;
@@ -31,7 +37,10 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
         }
     }
 
-    /** Creates a scheduler with one worker fewer than there are cores, since the waiting thread works too. */
+    /**
+     * Creates a scheduler with one worker fewer than there are cores, since the waiting thread works too, and at least
+     * one.
+     */
     public static JobScheduler create() {
         return builder().build();
     }
@@ -67,23 +76,16 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
     }
 
     /**
-     * Runs a task as a frame job that belongs to no group. What it throws goes straight to the failure handler. With
-     * zero workers, it runs only when a thread waits for a handle or closes the scheduler.
+     * Runs a task as a background job of priority 0, so that it never holds up a frame. What it throws goes straight to
+     * the failure handler.
      *
      * @throws RejectedExecutionException outside the scheduler's jobs, once it is closing
      */
     @Override
     public void execute(Runnable task) {
         Objects.requireNonNull(task, "task");
-        Job job = () -> {
-            try {
-                task.run();
-            } catch (Throwable thrown) {
-                graph.failures.deliver(new JobFailedException("A task failed: " + Failures.describe(thrown), thrown));
-            }
-        };
         Node node = new Node(graph);
-        node.prepare(Node.SINGLE, EXECUTE, job, null, 0);
+        node.prepare(Node.SINGLE, EXECUTE, new ExecutorTask(graph.failures, task), null, 0);
         graph.admission.submit(graph.admission.caller(), node, null, null);
     }
 
@@ -99,7 +101,9 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
 
     /**
      * Makes the calling thread the one that runs {@link Lane#MAIN}. At first that is the thread that created the
-     * scheduler. Call it while the previous main thread is not running the lane.
+     * scheduler.
+     *
+     * @throws IllegalStateException while another thread is running main-lane jobs
      */
     public void bindMainThread() {
         graph.mainLane.bind(Thread.currentThread());
@@ -111,22 +115,38 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
     }
 
     /**
-     * Runs main-lane jobs until none is ready. A job that throws fails its handle, not this call.
+     * Runs the main-lane jobs that are ready now, the highest priority first. Those that become ready meanwhile wait
+     * for the next drain. A job that throws fails its handle, not this call.
      *
      * @throws IllegalStateException on any thread but the main one, or inside a job of this scheduler
      */
     public void drainMainLane() {
+        drainMainLane(Waiting.FOREVER);
+    }
+
+    /**
+     * As {@link #drainMainLane()}, but starts no further job once the budget is spent. If any job is ready, at least
+     * one runs.
+     *
+     * @throws IllegalArgumentException if the budget is negative
+     * @throws IllegalStateException on any thread but the main one, or inside a job of this scheduler
+     */
+    public void drainMainLane(Duration budget) {
+        drainMainLane(Waiting.nanosOf(budget));
+    }
+
+    private void drainMainLane(long budgetNanos) {
         if (!isMainThread()) {
             throw new IllegalStateException("Thread '" + Thread.currentThread().getName()
                     + "' is not the main thread, so it cannot drain the main lane. Call bindMainThread() on it first.");
         }
-        graph.waiting.refuseInsideJob("drainMainLane()", "Drain the lane between jobs.");
+        Runner runner = graph.runners.current();
+        Waiting.refuseInsideJob(runner, "drainMainLane()", "Drain the lane between jobs.");
+        graph.failures.deliverOutOfMemory();
         if (graph.mainLane.hasWork()) {
-            Runner runner = graph.enter();
+            graph.enter(runner);
             try {
-                for (Node node = graph.mainLane.poll(); node != null; node = graph.mainLane.poll()) {
-                    graph.execution.run(runner, node, Lane.MAIN, false);
-                }
+                graph.mainLane.drain(runner, budgetNanos);
             } finally {
                 graph.leave(runner);
             }
@@ -153,8 +173,7 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
 
     /**
      * Sends the failures that nobody has seen so far to the {@linkplain Builder#failureHandler handler}, on the calling
-     * thread. Otherwise each goes there once all its handles have been garbage collected, which in a program that makes
-     * no garbage may be as late as {@link #close()}.
+     * thread, without waiting for the second that each is given.
      */
     public void reportUnseenFailures() {
         graph.failures.deliverUnseen();
@@ -173,12 +192,26 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
         graph.shutdown.close();
     }
 
+    /**
+     * Closes the scheduler without running its backlog: every job and batch that has not started is cancelled. It waits
+     * for the running jobs, for which {@link Job#isCancelled()} now returns true. It also cuts short a {@link #close()}
+     * on another thread.
+     *
+     * @return the tasks given to {@link #execute} that never ran; each that is a {@code Future} has been cancelled
+     * @throws IllegalStateException inside a job of this scheduler
+     */
+    public List<Runnable> closeNow() {
+        return graph.shutdown.closeNow();
+    }
+
     /** The settings of a scheduler. For one thread at a time. */
     public static final class Builder {
         private static final int MOST_THREADS = 4096;
 
-        private int workers = Runtime.getRuntime().availableProcessors() - 1;
-        private int backgroundThreads = 2;
+        private final int cores = Runtime.getRuntime().availableProcessors();
+        private int workers = Math.max(1, cores - 1);
+        private int backgroundThreads = Math.max(2, cores / 2);
+        private long unseenNanos = Settings.UNSEEN_NANOS;
         private String name = "orrery";
         private @Nullable ThreadFactory threadFactory;
         private Consumer<? super JobFailedException> failureHandler = Failures::toUncaughtHandler;
@@ -187,7 +220,7 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
         private Builder() {}
 
         /**
-         * Sets the number of workers. The default is one fewer than there are cores.
+         * Sets the number of workers. The default is one fewer than there are cores, and at least one.
          *
          * @throws IllegalArgumentException unless the number is from 0 to 4,096
          */
@@ -197,7 +230,7 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
         }
 
         /**
-         * Sets the largest number of background threads. The default is 2.
+         * Sets the largest number of background threads. The default is half the cores, and at least 2.
          *
          * @throws IllegalArgumentException unless the number is from 1 to 4,096
          */
@@ -226,9 +259,10 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
         }
 
         /**
-         * Sets what gets the failures that nobody saw, on any thread, and perhaps on several at once. A failure is seen
-         * once a call has thrown it or a completion stage has received it. The default passes them to the thread's
-         * uncaught exception handler, which also gets those on which this handler throws.
+         * Sets what gets the failures that nobody has seen after a second, or by closing, on any thread, and perhaps on
+         * several at once. A failure is seen once a call has thrown it or a completion stage has received it. The
+         * default passes them to the thread's uncaught exception handler, which also gets those on which this handler
+         * throws.
          */
         public Builder failureHandler(Consumer<? super JobFailedException> handler) {
             failureHandler = Objects.requireNonNull(handler, "handler");
@@ -257,7 +291,14 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
                     failureHandler,
                     debug,
                     Settings.SPIN_NANOS,
-                    Settings.QUEUE_CAPACITY));
+                    Settings.QUEUE_CAPACITY,
+                    cores,
+                    unseenNanos));
+        }
+
+        Builder unseenFor(Duration time) {
+            unseenNanos = Waiting.nanosOf(time);
+            return this;
         }
 
         private static int checkCount(String what, int count, int least) {

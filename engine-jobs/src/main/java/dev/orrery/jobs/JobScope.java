@@ -8,27 +8,22 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jobs whose handles are recycled together, so that a steady state allocates nothing. Use one for each frame, and call
- * {@link #completeAll()} at the frame's end: until then the scope grows with each job. Any thread may call any method.
- * {@link JobScheduler#newScope()} makes one.
+ * Jobs whose handles are recycled together, so that a steady state allocates nothing. Use one for all frames, and call
+ * {@link #completeAll()} at each frame's end, which ends a <em>round</em>. The scope holds the handles of nine rounds.
+ * Any thread may call any method. {@link JobScheduler#newScope()} makes one.
  */
 public final class JobScope implements Jobs {
     final Graph graph;
     final Submitter submitter;
+    final NodeRing nodes = new NodeRing(this);
 
     private final JobScheduler scheduler;
-    private final Pool<ParallelNode> nodes;
     private final AtomicReference<@Nullable Thread> completing = new AtomicReference<>();
 
     JobScope(JobScheduler scheduler) {
         this.scheduler = scheduler;
         graph = scheduler.graph;
         submitter = new Submitter(graph, this, null);
-        nodes = new Pool<>(() -> {
-            ParallelNode node = new ParallelNode(graph);
-            node.scope = this;
-            return node;
-        });
     }
 
     Node newNode() {
@@ -51,7 +46,8 @@ public final class JobScope implements Jobs {
 
     /**
      * Waits, as {@link JobHandle#complete()} does, for every job of the scope, those that they schedule in it included.
-     * Then the handles that were not kept expire, and the scope is ready for reuse, whether or not this throws.
+     * That ends the round, whether or not a job failed. A round without jobs does not count towards the expiry of
+     * handles.
      *
      * @throws JobFailedException for the earliest scheduled job that failed, with the other failures as suppressed
      *     exceptions; a cancellation is not a failure here
@@ -59,26 +55,35 @@ public final class JobScope implements Jobs {
      *     open, or while another thread is in this method
      */
     public void completeAll() {
-        graph.waiting.refuseInsideJob("completeAll()", "Make the jobs a dependency instead.");
-        if (ActivationStack.current().worksForGroupOf(this)) {
+        Runner runner = graph.runners.current();
+        graph.runners.roundEnds(runner);
+        Waiting.refuseInsideJob(runner, "completeAll()", "Make the jobs a dependency instead.");
+        if (runner.stack.worksForGroupOf(this)) {
             throw new IllegalStateException(
                     "completeAll() was called while a group of the scope is open. Seal it first.");
         }
-        if (nodes.taken() == 0) {
-            return;
+        if (nodes.taken() > 0) {
+            completeRound(runner);
         }
+    }
+
+    private void completeRound(Runner runner) {
         if (!completing.compareAndSet(null, Thread.currentThread())) {
             throw new IllegalStateException("Two threads called completeAll() on one scope. Give each its own scope.");
         }
         JobFailedException failure;
         try {
-            failure = recycle(awaitAndLock());
+            failure = recycle(awaitAndLock(runner));
         } finally {
-            completing.set(null);
+            completing.setRelease(null);
         }
         if (failure != null) {
             throw failure;
         }
+    }
+
+    boolean isAwaited() {
+        return completing.get() != null;
     }
 
     boolean isAwaitedByCaller() {
@@ -86,15 +91,18 @@ public final class JobScope implements Jobs {
     }
 
     /** Returns the number of nodes in use, once all have retired and no more can be taken. */
-    private int awaitAndLock() {
-        Runner runner = graph.enter();
+    private int awaitAndLock(Runner runner) {
+        graph.enter(runner);
         try {
             int retired = 0;
             while (!nodes.lock(retired)) {
                 // Newest first: the last job mostly ends last, so the thread helps through one wait rather than many.
                 int taken = nodes.taken();
                 for (int i = taken - 1; i >= retired; i--) {
-                    await(runner, nodes.get(i));
+                    Node node = nodes.get(i);
+                    if (node.state() != Node.RETIRED) {
+                        await(runner, node);
+                    }
                 }
                 retired = taken;
             }
@@ -109,34 +117,36 @@ public final class JobScope implements Jobs {
             // Another thread has taken the node, and is a few steps from preparing it.
             Runner.giveWay();
         }
-        graph.waiting.helpUntilFinal(runner, node);
+        graph.waiting.helpUntilFinal(runner, node, Waiting.FOREVER);
         node.awaitRetired();
     }
 
     private @Nullable JobFailedException recycle(int count) {
-        Set<Failure> failures = null;
         try {
+            boolean failed = false;
             for (int i = 0; i < count; i++) {
                 Node node = nodes.get(i);
-                Failure failure = node.failure();
-                if (failure != null && !failure.cancellation) {
-                    failures = failures != null ? failures : new LinkedHashSet<>();
-                    failures.add(failure);
-                }
-                if (node.kept || graph.settings.debug()) {
-                    nodes.discard(i);
-                }
-                if (!node.kept) {
-                    node.expire();
-                }
+                failed |= hasFailed(node);
+                node.setStateRelease(Node.PAST);
             }
+            return failed ? toException(count) : null;
         } finally {
-            nodes.reset();
+            nodes.endRound();
         }
-        return failures == null ? null : toException(failures);
     }
 
-    private static JobFailedException toException(Set<Failure> failures) {
+    private static boolean hasFailed(Node node) {
+        Failure failure = node.failure();
+        return failure != null && !failure.cancellation;
+    }
+
+    private JobFailedException toException(int count) {
+        Set<Failure> failures = new LinkedHashSet<>();
+        for (int i = 0; i < count; i++) {
+            if (hasFailed(nodes.get(i))) {
+                failures.add(Objects.requireNonNull(nodes.get(i).failure()));
+            }
+        }
         Iterator<Failure> each = failures.iterator();
         JobFailedException first = each.next().see();
         each.forEachRemaining(other -> first.addSuppressed(other.see()));

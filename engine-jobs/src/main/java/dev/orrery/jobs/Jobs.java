@@ -1,19 +1,21 @@
 package dev.orrery.jobs;
 
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BinaryOperator;
 import java.util.function.IntSupplier;
 
 /**
  * Somewhere to schedule jobs. Any thread may call any method, a job too, except that a {@link JobGroup} takes jobs only
- * from the threads that work for it. Only {@code parallelFor} waits.
+ * from the threads that work for it. Only {@code parallelFor} and {@code parallelReduce} wait.
  *
  * <p>A job runs exactly once, after its dependencies, and sees all that they and the scheduling thread wrote. It is
  * skipped if a dependency fails or is cancelled. {@link JobHandle#DONE} stands for no dependency, and a method without
  * options uses {@link JobOptions#DEFAULT}.
  *
- * <p>A negative length or another scheduler's handle is refused with {@link IllegalArgumentException}, and a handle
- * that is known to have expired with {@link IllegalStateException}. Once the scheduler is closing, all methods but
- * {@link #scheduler()} throw {@link RejectedExecutionException} to callers outside its jobs.
+ * <p>A negative length, a frame job's priority or another scheduler's handle is refused with {@link
+ * IllegalArgumentException}, and a handle that is known to have expired with {@link IllegalStateException}. Once the
+ * scheduler is closing, all methods but {@link #scheduler()} throw {@link RejectedExecutionException} to callers
+ * outside its jobs.
  */
 public sealed interface Jobs permits JobScheduler, JobScope, JobGroup {
     /** Schedules a job that may start at once. */
@@ -111,6 +113,36 @@ public sealed interface Jobs permits JobScheduler, JobScope, JobGroup {
      */
     default void parallelFor(JobOptions options, int length, ParallelJob job) {
         Submitter.of(this).parallelFor(options, length, job);
+    }
+
+    /**
+     * Splits the indices below {@code length} into ranges, and combines the ranges' results in the order of their
+     * indices, starting from {@code identity}. The ranges and the grouping depend on the length alone, so a sum of
+     * floats has the same bits for any number of workers. It waits as {@link #parallelFor(int, ParallelJob)} does, and
+     * allocates for up to 256 results.
+     *
+     * @param combiner associative but for rounding, and safe to call on several threads at once
+     * @throws JobFailedException if the function threw
+     */
+    default <T> T parallelReduce(
+            int length, T identity, RangeFunction<? extends T> function, BinaryOperator<T> combiner) {
+        return parallelReduce(JobOptions.DEFAULT, length, identity, function, combiner);
+    }
+
+    /**
+     * As {@link #parallelReduce(int, Object, RangeFunction, BinaryOperator)}, with a name, or a batch size that fixes
+     * the size of the ranges.
+     *
+     * @throws IllegalArgumentException if the options name a lane other than the frame lane
+     * @throws JobFailedException if the function threw
+     */
+    default <T> T parallelReduce(
+            JobOptions options,
+            int length,
+            T identity,
+            RangeFunction<? extends T> function,
+            BinaryOperator<T> combiner) {
+        return Submitter.of(this).parallelReduce(options, length, identity, function, combiner);
     }
 
     /** Returns the scheduler that runs these jobs. */

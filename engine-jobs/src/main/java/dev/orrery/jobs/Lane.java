@@ -6,6 +6,9 @@ public enum Lane {
     FRAME,
     /** The bound main thread, when it drains the lane or waits for a handle that needs the job. */
     MAIN,
-    /** A few threads of their own, started on first use, for long work that must not hold up a frame. */
+    /**
+     * Threads of their own, started on first use, for {@code Executor} tasks and other long work that must not hold up
+     * a frame.
+     */
     BACKGROUND
 }

@@ -1,8 +1,6 @@
 package dev.orrery.jobs;
 
 import java.lang.invoke.VarHandle;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -10,40 +8,48 @@ import org.jspecify.annotations.Nullable;
 final class MainLane {
     /*
      * A wait on the main thread runs only the jobs that its target needs, so that an unrelated upload cannot land in
-     * the middle of the caller's own OpenGL calls. Need is found by searching from each ready job along its dependents.
-     * Those cannot finish before the job does, so they hold still; if the job is cancelled meanwhile, the answer no
-     * longer matters. Any new edge may create a need, so while jobs are held, each one asks for another search.
+     * the middle of the caller's own OpenGL calls. Any new edge may create a need, so while jobs are held, each one
+     * asks for another search.
      */
+
+    /** A search of this many jobs costs next to nothing. */
+    private static final int FEW = 64;
 
     /** Holds the main thread while it is parked in a wait, and perhaps a closer or an earlier main thread too. */
     final Sleepers sleepers = new Sleepers();
 
     private final Graph graph;
-    private final ArrayDeque<Node> held = new ArrayDeque<>();
-    private final ArrayDeque<Node> needed = new ArrayDeque<>();
-    /** Pairs of a node on the search path and the dependent of it that is being explored. */
-    private final ArrayList<Node> path = new ArrayList<>();
+    private final ReadyQueue held = new ReadyQueue(Lane.MAIN);
+    /** In a wait, the jobs that it needs. In a drain, those that became ready after it began. */
+    private final ReadyQueue apart = new ReadyQueue(Lane.MAIN);
+
+    private final NeedSearch search = new NeedSearch();
 
     private volatile Thread thread = Thread.currentThread();
     private volatile boolean holding;
     private volatile boolean changed;
-    private int lastMark;
+    private volatile int turnsBetweenLooks;
+    /** Set under the lock as the main thread takes a job, so that no other thread can take its place meanwhile. */
+    private volatile boolean running;
 
-    /** The mark of nodes that the target needs. A need lasts, so a chain of main jobs is searched once in a wait. */
-    private int leads;
+    private boolean draining;
 
-    /** Whether {@link #needed} and {@link #leads} are left from an earlier wait. */
+    /** Whether {@link #apart} and the search's marks are left from an earlier wait. */
     private boolean newWait;
-
-    /** Whether the last search counted needs that last only while a completion stage is pending. */
-    private boolean guessed;
 
     MainLane(Graph graph) {
         this.graph = graph;
     }
 
     void bind(Thread main) {
-        if (thread != main) {
+        if (thread == main) {
+            return;
+        }
+        synchronized (this) {
+            if (running || draining) {
+                throw new IllegalStateException("Thread '" + main.getName() + "' cannot become the main thread while '"
+                        + thread.getName() + "' is running main-lane jobs. Hand over between two of its frames.");
+            }
             thread = main;
         }
     }
@@ -52,12 +58,24 @@ final class MainLane {
         return thread == candidate;
     }
 
-    void publish(Node node) {
+    /** Follow it with {@link Graph#settle}. */
+    void publish(Runner runner, NodeList ready) {
         synchronized (this) {
-            held.add(node);
-            holding = true;
+            (draining ? apart : held).addHeld(runner, ready);
+            sizesChanged();
+            try {
+                held.reserve(held.size() + apart.size());
+                apart.reserve(held.size() + apart.size());
+            } catch (OutOfMemoryError ignored) {
+                // This only spares the main thread from allocating later, when the heap may be full.
+            }
         }
         graphChanged();
+    }
+
+    private void sizesChanged() {
+        holding = held.size() + apart.size() > 0;
+        turnsBetweenLooks = apart.size() > 0 || held.size() <= FEW ? 0 : held.size() / 4;
     }
 
     /** Call after an atomic update that may make a held job needed. A job that is held later gets its own search. */
@@ -84,109 +102,123 @@ final class MainLane {
         return changed && thread == Thread.currentThread();
     }
 
-    /** Returns a job that the target cannot finish without, or null. */
-    @Nullable
-    Node pollNeededBy(Node target) {
-        if (!needsLook()) {
+    /**
+     * A backlog of uploads must not slow each wait of a frame, so a wait spends no more on searches than on waiting.
+     */
+    int turnsBetweenLooks() {
+        return turnsBetweenLooks;
+    }
+
+    /** Runs a job that the target cannot finish without. Returns false if there is none. */
+    boolean runNeededBy(Runner runner, Node target) {
+        return run(runner, pollNeededBy(runner, target));
+    }
+
+    private synchronized @Nullable Node pollNeededBy(Runner runner, Node target) {
+        if (thread != runner.thread) {
             return null;
         }
-        synchronized (this) {
-            while (newWait && !needed.isEmpty()) {
-                held.addFirst(needed.removeLast());
+        if (newWait) {
+            apart.moveInto(held, null);
+        }
+        Node node = apart.poll();
+        if (node == null) {
+            changed = false;
+            VarHandle.fullFence();
+            search.begin(target, newWait, graph.bridge.anyPending());
+            newWait = false;
+            held.moveInto(apart, search);
+            search.end();
+            node = apart.poll();
+        }
+        if (node != null) {
+            changed = true;
+        }
+        return taken(node);
+    }
+
+    private @Nullable Node taken(@Nullable Node node) {
+        running = node != null;
+        sizesChanged();
+        return node;
+    }
+
+    /** Runs the jobs that are ready now, in order. Once one has run, it starts no more after the budget is spent. */
+    void drain(Runner runner, long budgetNanos) {
+        long start = budgetNanos == Waiting.FOREVER ? 0 : System.nanoTime();
+        long jobsBefore = runner.jobs();
+        if (!beginDrain(runner)) {
+            return;
+        }
+        try {
+            while (run(runner, pollHeld())) {
+                if (budgetNanos != Waiting.FOREVER
+                        && runner.jobs() > jobsBefore
+                        && System.nanoTime() - start >= budgetNanos) {
+                    return;
+                }
             }
-            if (needed.isEmpty()) {
-                changed = false;
-                VarHandle.fullFence();
-                search(target);
-            }
-            Node node = needed.poll();
-            if (node != null) {
-                changed = true;
-            }
-            holding = !held.isEmpty() || !needed.isEmpty();
-            return node;
+        } finally {
+            endDrain();
         }
     }
 
-    /** Returns the oldest entry, or null. */
-    @Nullable
-    Node poll() {
-        if (!holding) {
-            return null;
+    private synchronized boolean beginDrain(Runner runner) {
+        if (thread != runner.thread) {
+            return false;
         }
-        synchronized (this) {
-            Node node = needed.isEmpty() ? held.poll() : needed.poll();
-            holding = !held.isEmpty() || !needed.isEmpty();
-            return node;
+        apart.moveInto(held, null);
+        draining = true;
+        return true;
+    }
+
+    private synchronized @Nullable Node pollHeld() {
+        return taken(held.poll());
+    }
+
+    private synchronized void endDrain() {
+        draining = false;
+        apart.moveInto(held, null);
+        sizesChanged();
+    }
+
+    /** For closing: runs the first job if the caller is the main thread. Returns false if it ran none. */
+    boolean runAny(Runner runner) {
+        return holding && run(runner, pollAsMain(runner));
+    }
+
+    private synchronized @Nullable Node pollAsMain(Runner runner) {
+        return thread == runner.thread ? taken(pollAny()) : null;
+    }
+
+    /** For closing: takes the first entry, on any thread. */
+    synchronized @Nullable Node pollAny() {
+        apart.moveInto(held, null);
+        Node node = held.poll();
+        sizesChanged();
+        return node;
+    }
+
+    private boolean run(Runner runner, @Nullable Node node) {
+        if (node == null) {
+            return false;
         }
+        try {
+            graph.frameLane.handOn(runner);
+            graph.execution.run(runner, node, Lane.MAIN, false);
+            runner.resetSpin();
+        } finally {
+            running = false;
+        }
+        return true;
     }
 
     boolean hasWork() {
         return holding;
     }
 
-    private void search(Node target) {
-        // Marks are shared by the searches of one round, so the round takes time linear in what it visits.
-        lastMark = lastMark >= Integer.MAX_VALUE - 3 ? 2 : lastMark + 2;
-        if (newWait || guessed) {
-            leads = lastMark + 1;
-        }
-        boolean bridgePending = graph.bridge.anyPending();
-        newWait = false;
-        guessed = bridgePending;
-        for (int i = held.size(); i > 0; i--) {
-            Node node = held.remove();
-            if (node.state() == Node.inLane(Node.READY, Lane.MAIN)) {
-                (leadsTo(node, target, bridgePending) ? needed : held).add(node);
-            }
-        }
-    }
-
-    private boolean leadsTo(Node start, Node target, boolean bridgePending) {
-        int seen = lastMark;
-        Node node = start;
-        while (true) {
-            // The graph cannot see through a CompletionStage, so while one is pending, all that leaves the graph
-            // counts.
-            if (node == target
-                    || node.searchMark == leads
-                    || isInAwaitedScope(node)
-                    || (bridgePending && (node.kind == Node.CALLBACK || node.isAwaited()))) {
-                for (int i = 0; i < path.size(); i += 2) {
-                    path.get(i).searchMark = leads;
-                }
-                path.clear();
-                return true;
-            }
-            Node next = node.searchMark == seen ? null : orGroupNode(node, node.firstDependent());
-            node.searchMark = seen;
-            while (next == null) {
-                if (path.isEmpty()) {
-                    return false;
-                }
-                Node explored = path.remove(path.size() - 1);
-                node = path.remove(path.size() - 1);
-                next = explored == node.groupNode() ? null : orGroupNode(node, node.dependentAfter(explored));
-            }
-            path.add(node);
-            path.add(next);
-            node = next;
-        }
-    }
-
-    /** {@code completeAll()} names one target at a time, but needs all the jobs of its scope. */
-    private static boolean isInAwaitedScope(Node node) {
-        JobScope scope = node instanceof ParallelNode parallel ? parallel.scope : null;
-        return scope != null && scope.isAwaitedByCaller();
-    }
-
-    /** A member's group waits for it too, and comes after its last dependent. */
-    private static @Nullable Node orGroupNode(Node node, @Nullable Node dependent) {
-        return dependent != null ? dependent : node.groupNode();
-    }
-
     synchronized void peekAll(Consumer<Node> visitor) {
-        needed.forEach(visitor);
-        held.forEach(visitor);
+        apart.peekAll(visitor);
+        held.peekAll(visitor);
     }
 }

@@ -2,6 +2,7 @@ package dev.orrery.jobs;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +45,16 @@ sealed class Node implements JobHandle permits ParallelNode {
     /** A parallel job whose batches can be claimed. Carries a lane and a number of participants. */
     static final int OPEN = 6;
     /**
-     * Taken by one thread, from a queue or into {@link Runner#next}, and not started. That thread alone moves it on, so
+     * Taken by one thread, from a queue or into its {@link Runner}, and not started. That thread alone moves it on, so
      * it needs no CAS to start it, open it or hand it on as ready. A canceller waits to see which, so that thread runs
      * no user code and never parks meanwhile.
      */
     static final int HELD = 7;
     /** A parallel job whose length the user's supplier is working out. */
     static final int MEASURING = 8;
+
+    /** Retired, and its scope's round has ended. A use of its handle now keeps it from being recycled. */
+    static final int PAST = 9;
 
     static final int LANE_SHIFT = 4;
 
@@ -59,13 +63,14 @@ sealed class Node implements JobHandle permits ParallelNode {
     private static final VarHandle DEPENDENTS = FieldHandles.find(MethodHandles.lookup(), "dependents", Node.class);
     private static final VarHandle FAILURE = FieldHandles.find(MethodHandles.lookup(), "failure", Failure.class);
     private static final VarHandle AWAITED = FieldHandles.find(MethodHandles.lookup(), "awaited", boolean.class);
+    private static final VarHandle CANCEL_REQUESTED =
+            FieldHandles.find(MethodHandles.lookup(), "cancelRequested", boolean.class);
+    private static final VarHandle PINS = FieldHandles.find(MethodHandles.lookup(), "pins", int.class);
 
     final Graph graph;
     byte kind;
     JobOptions options = JobOptions.DEFAULT;
 
-    @Nullable
-    Object work;
     /** Set for the members of a group. */
     @Nullable
     ProgramOrder order;
@@ -85,9 +90,26 @@ sealed class Node implements JobHandle permits ParallelNode {
     @Nullable
     Node nextOfSecond;
 
-    boolean kept;
-    /** Belongs to {@link MainLane}'s search. */
+    /** Belongs to the {@link NodeList} that holds the node. */
+    @Nullable
+    Node nextInList;
+    /** The threads that are parked until the node is final. {@link Waiting} guards it. */
+    @Nullable
+    Sleeper waiters;
+
+    /** Counts the jobs of the main and background lanes in the order of scheduling. */
+    int sequence;
+    /** Belongs to {@link NeedSearch}. */
     int searchMark;
+
+    /**
+     * A scope's nodes keep their work side by side in an array. Stores spread over the nodes of nine rounds would dirty
+     * so many of G1's cards that refining them doubled the time of a burst.
+     */
+    private final @Nullable Object @Nullable [] sharedWork;
+
+    private final int workIndex;
+    private @Nullable Object ownWork;
 
     private volatile int state;
 
@@ -96,9 +118,31 @@ sealed class Node implements JobHandle permits ParallelNode {
     private volatile @Nullable Node dependents;
     private volatile @Nullable Failure failure;
     private volatile boolean awaited;
+    private volatile boolean cancelRequested;
+    private volatile boolean kept;
+    /** The number of threads in a wait for this handle. */
+    private volatile int pins;
 
     Node(Graph graph) {
+        this(graph, null, 0);
+    }
+
+    Node(Graph graph, @Nullable Object @Nullable [] sharedWork, int workIndex) {
         this.graph = graph;
+        this.sharedWork = sharedWork;
+        this.workIndex = workIndex;
+    }
+
+    final @Nullable Object work() {
+        return sharedWork == null ? ownWork : sharedWork[workIndex];
+    }
+
+    final void setWork(@Nullable Object work) {
+        if (sharedWork == null) {
+            ownWork = work;
+        } else {
+            sharedWork[workIndex] = work;
+        }
     }
 
     /** Sets the node up for a new job. The release pairs with the acquire by which a scope finds it in use. */
@@ -109,13 +153,14 @@ sealed class Node implements JobHandle permits ParallelNode {
         if (this.options != options) {
             this.options = options;
         }
-        this.work = work;
+        setWork(work);
         this.order = order;
         this.groupId = groupId;
         searchMark = 0;
         DEPENDENTS.set(this, (Node) null);
         FAILURE.set(this, (Failure) null);
         AWAITED.set(this, false);
+        CANCEL_REQUESTED.set(this, false);
         STATE.setRelease(this, WAITING);
     }
 
@@ -251,11 +296,32 @@ sealed class Node implements JobHandle permits ParallelNode {
         return awaited;
     }
 
+    final void requestCancellation() {
+        cancelRequested = true;
+    }
+
+    final boolean isCancelRequested() {
+        return cancelRequested;
+    }
+
+    int priority() {
+        return options.priority;
+    }
+
     /** Waits out the few steps, with no user code in them, between becoming final and being let go. */
     final void awaitRetired() {
-        while (state != RETIRED) {
+        while (state != RETIRED && state != PAST) {
             Runner.giveWay();
         }
+    }
+
+    final void pin(int change) {
+        int unused = (int) PINS.getAndAdd(this, change);
+    }
+
+    /** Returns whether somebody may still use the handle, so that its scope must not recycle it. */
+    final boolean mustLast() {
+        return kept || pins > 0;
     }
 
     /** Ends the use of a retired node. */
@@ -264,28 +330,34 @@ sealed class Node implements JobHandle permits ParallelNode {
         setStateRelease(EXPIRED);
     }
 
-    final void checkNotExpired() {
-        if (state == EXPIRED) {
-            throw new IllegalStateException("The handle of job '" + options
-                    + "' expired when its scope completed. Call keep() on a handle that must outlive its scope.");
+    /** Call on each use of the handle. */
+    final void use() {
+        int now = state;
+        if (now == PAST) {
+            kept = true;
+        } else if (now == EXPIRED) {
+            throw new IllegalStateException("The handle of job '" + options + "' expired, since its scope completed "
+                    + NodeRing.ROUNDS_OF_GRACE
+                    + " more rounds while nobody used it. Call keep() on a handle that is put aside for longer.");
+        }
+    }
+
+    /** Call once the node is final. */
+    final void throwIfFailed() {
+        Failure outcome = failure;
+        if (outcome != null) {
+            throw outcome.see();
         }
     }
 
     /** Names the job in a message. One that has no name goes by its class, for as long as the node holds its work. */
     final String name() {
-        Object job = work;
-        if (job == null || kind > CONTINUING || options.isNamed()) {
-            return options.name;
-        }
-        // The rest of a lambda's class name differs from run to run.
-        String type = job.getClass().getName();
-        int lambda = type.indexOf("$$Lambda");
-        return lambda < 0 ? type : "lambda in " + type.substring(0, lambda);
+        return options.nameOf(kind > CONTINUING ? null : work());
     }
 
     @Override
     public final boolean isDone() {
-        checkNotExpired();
+        use();
         return isFinal();
     }
 
@@ -300,30 +372,33 @@ sealed class Node implements JobHandle permits ParallelNode {
 
     @Override
     public final void complete() {
-        checkNotExpired();
-        graph.waiting.complete(this);
-        Failure outcome = failure;
-        if (outcome != null) {
-            throw outcome.see();
-        }
+        use();
+        graph.waiting.complete(this, Waiting.FOREVER);
+    }
+
+    @Override
+    public final boolean tryComplete(Duration limit) {
+        long nanos = Waiting.nanosOf(limit);
+        use();
+        return graph.waiting.complete(this, nanos);
     }
 
     @Override
     public final boolean cancel() {
-        checkNotExpired();
-        return graph.cancellation.cancel(this);
+        use();
+        return !isFinal() && graph.cancellation.cancel(this);
     }
 
     @Override
     public final JobHandle keep() {
-        checkNotExpired();
+        use();
         kept = true;
         return this;
     }
 
     @Override
     public final CompletionStage<@Nullable Void> toCompletionStage() {
-        checkNotExpired();
+        use();
         return graph.bridge.toFuture(this);
     }
 

@@ -3,6 +3,7 @@ package dev.orrery.jobs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
 public final class OrderedOutput<T> {
     private final JobGroup group;
     private final Pool<Segment<T>> segments;
+    private final AtomicBoolean holdsBuffers = new AtomicBoolean();
     private final ArrayList<Segment<T>> heap = new ArrayList<>();
 
     /**
@@ -43,6 +45,9 @@ public final class OrderedOutput<T> {
             return (T) current.buffer;
         }
         group.checkMember(activation);
+        if (!holdsBuffers.get() && holdsBuffers.compareAndSet(false, true)) {
+            group.undrainedOutputs.incrementAndGet();
+        }
         Segment<T> segment = segments.take();
         segment.order.takeNextIn(activation);
         activation.segment = segment;
@@ -50,15 +55,25 @@ public final class OrderedOutput<T> {
     }
 
     /**
-     * Passes the buffers of the round to a reader, in order; the reader should empty each. One thread calls it after
-     * every round, once the round's handle is final and before the next one opens. If the reader throws, the rest of
-     * the round is dropped.
+     * Passes the buffers that have been written since the last call to a reader, in order; the reader should empty
+     * each. One thread at a time calls it, usually after each round. If the reader throws, the remaining buffers are
+     * dropped. The thread that has the group open first waits as {@link JobGroup#awaitOwner()} does.
+     *
+     * @throws IllegalStateException if the round has unfinished jobs
      */
     public void drain(Consumer<? super T> reader) {
         Objects.requireNonNull(reader, "reader");
+        if (group.isOpenedByCaller()) {
+            JobGroup.awaitOwner();
+            ActivationStack.current().top().segment = null;
+        }
         int taken = segments.taken();
         if (taken == 0) {
             return;
+        }
+        if (group.isUnfinished()) {
+            throw new IllegalStateException("The output of '" + group.name()
+                    + "' was drained while its jobs may still write. Complete the handle that seal() returns first.");
         }
         heap.clear();
         for (int i = 0; i < taken; i++) {
@@ -69,6 +84,8 @@ public final class OrderedOutput<T> {
             }
         }
         segments.reset();
+        holdsBuffers.set(false);
+        group.undrainedOutputs.decrementAndGet();
         boolean emptied = false;
         try {
             readInOrder(reader);

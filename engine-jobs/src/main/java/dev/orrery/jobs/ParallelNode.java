@@ -33,6 +33,10 @@ final class ParallelNode extends Node {
     /** Whether the thread that opened the node blocks until it is done. */
     boolean blocking;
 
+    /** The job that a blocking loop is part of, if any. */
+    @Nullable
+    Node caller;
+
     private @Nullable IntSupplier deferredLength;
     /** A long, since every participant overshoots the length once. */
     private volatile long cursor;
@@ -47,6 +51,11 @@ final class ParallelNode extends Node {
 
     ParallelNode(Graph graph) {
         super(graph);
+    }
+
+    ParallelNode(JobScope scope, @Nullable Object[] sharedWork, int workIndex) {
+        super(scope.graph, sharedWork, workIndex);
+        this.scope = scope;
     }
 
     static int checkLength(int length) {
@@ -78,13 +87,22 @@ final class ParallelNode extends Node {
         }
         if (!changeState(MEASURING, HELD)) {
             length = 0;
-            fail(Failure.cancelled(this));
+            graph.failures.recordCancellation(this);
         }
     }
 
+    /** A blocking loop's helpers are as urgent as the job that waits for them. */
+    @Override
+    int priority() {
+        Node job = caller;
+        return job == null ? options.priority : job.options.priority;
+    }
+
     /** Opens a held node, with the caller as its first participant. The release pairs with {@link #join}. */
-    void open(Lane lane, int helpers) {
-        int batches = helpers == 0 ? 1 : (helpers + 1) * BATCHES_PER_THREAD;
+    void open(Lane lane, int helpers, int cores) {
+        // Threads beyond the cores even nothing out, but each should still find a batch.
+        int threads = helpers + 1;
+        int batches = helpers == 0 ? 1 : Math.max(threads, Math.min(threads, cores) * BATCHES_PER_THREAD);
         batchSize = options.batchSize > 0 ? options.batchSize : (Math.max(length, 1) - 1) / batches + 1;
         this.helpers = helpers;
         CURSOR.set(this, 0L);
@@ -92,11 +110,15 @@ final class ParallelNode extends Node {
         setStateRelease(inLane(OPEN, lane) + PARTICIPANT);
     }
 
+    static boolean isOpen(int state, Lane lane) {
+        return state >= PARTICIPANT && (state & (PARTICIPANT - 1)) == inLane(OPEN, lane);
+    }
+
     /** Becomes a participant, if the node is open in that lane. */
     boolean join(Lane lane) {
         while (true) {
             int state = state();
-            if (state < PARTICIPANT || (state & (PARTICIPANT - 1)) != inLane(OPEN, lane)) {
+            if (!isOpen(state, lane)) {
                 return false;
             }
             if (changeState(state, state + PARTICIPANT)) {

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Objects that any thread takes one by one, and that are all given back at once. */
 final class Pool<T> {
-    private static final int LOCKED = -1;
-
     private final Supplier<T> factory;
     private final AtomicInteger taken = new AtomicInteger();
     /** Cells are filled and copied only under the lock, so growing loses none. */
@@ -21,14 +19,7 @@ final class Pool<T> {
     }
 
     T take() {
-        while (true) {
-            int index = taken.get();
-            if (index == LOCKED) {
-                Runner.giveWay();
-            } else if (taken.compareAndSet(index, index + 1)) {
-                return get(index);
-            }
-        }
+        return get(taken.getAndIncrement());
     }
 
     int taken() {
@@ -36,7 +27,7 @@ final class Pool<T> {
     }
 
     @SuppressWarnings("unchecked")
-    T get(int index) {
+    private T get(int index) {
         @Nullable Object[] array = cells;
         Object item = index < array.length ? array[index] : null;
         return (T) (item != null ? item : fill(index));
@@ -63,11 +54,6 @@ final class Pool<T> {
             array[index] = item;
         }
         return item;
-    }
-
-    /** Holds off takers until {@link #reset}, provided that exactly this many objects are taken. */
-    boolean lock(int expected) {
-        return taken.compareAndSet(expected, LOCKED);
     }
 
     /** Lets go of an object for good. */

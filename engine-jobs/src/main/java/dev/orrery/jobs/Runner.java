@@ -1,38 +1,53 @@
 package dev.orrery.jobs;
 
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.WeakReference;
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's state in one scheduler. Only that thread writes it. */
-final class Runner {
-    static final int JOBS = 17;
-    static final int STEALS = 18;
-    static final int PARKS = 19;
-    /** Odd while the thread may be holding or making work. */
-    private static final int ACTIVITY = 16;
+/** One thread's state in one scheduler. Only that thread writes it, unless a field says otherwise. */
+final class Runner implements ForkJoinPool.ManagedBlocker {
+    private static final VarHandle JOBS = FieldHandles.find(MethodHandles.lookup(), "jobs", long.class);
+    private static final VarHandle STEALS = FieldHandles.find(MethodHandles.lookup(), "steals", long.class);
+    private static final VarHandle PARKS = FieldHandles.find(MethodHandles.lookup(), "parks", long.class);
+    private static final VarHandle ACTIVITY = FieldHandles.find(MethodHandles.lookup(), "activity", long.class);
 
     final Graph graph;
     final Thread thread = Thread.currentThread();
     final ActivationStack stack;
-    final WeakReference<Runner> weakSelf = new WeakReference<>(this);
-    final ArrayDeque<Node> finishing = new ArrayDeque<>();
-    final ArrayDeque<Node> callbacks = new ArrayDeque<>();
-    final CycleSearch cycles = new CycleSearch();
 
-    /** Set for workers. */
+    // What the thread holds until it settles: nodes that end without running, futures to complete, and ready jobs.
+    final NodeList finishing = new NodeList();
+    final NodeList callbacks = new NodeList();
+    final NodeList readyForMain = new NodeList();
+    final NodeList readyForBackground = new NodeList();
+
+    // The thread's links in the lists that it may sleep in at once. Each list's lock guards its link.
+    final Sleeper inLane = new Sleeper(this);
+    final Sleeper inMainLane = new Sleeper(this);
+    final Sleeper atNode = new Sleeper(this);
+
+    /** Set for workers, and for threads that own a scope. */
     @Nullable
     WorkDeque<Node> deque;
     /** A job that this thread readied and holds, and runs next without a trip through a queue. */
     @Nullable
     Node next;
-    /** Other threads read it under the lock of the {@link Sleepers} that this runner then joins. */
+    /** The node that the thread is parked for. Other threads read it for diagnosis. */
     @Nullable
     Node awaiting;
+    /** The handle whose outcome the thread is waiting to see. {@link FailureTimer} reads it. */
+    @Nullable
+    Node completing;
 
+    /** Counted by {@link Searchers}, which may also set it while the thread is among the sleepers. */
+    boolean searching;
+
+    boolean isWorker;
+    boolean wantsDeque = true;
     boolean wantsNext;
     boolean inCallbacks;
     int entries;
@@ -40,9 +55,18 @@ final class Runner {
     int victim;
     int turn;
 
-    /** Read by other threads, and padded so that no two runners' counters share a cache line. */
-    private final AtomicLongArray counters = new AtomicLongArray(PARKS + 16);
+    // Other threads read these.
+    private long jobs;
+    private long steals;
+    private long parks;
+    /** Odd while the thread may be holding or making work. */
+    private long activity;
 
+    /** A ForkJoinPool runs code of its own before it lets a thread park, which might use up a bare permit. */
+    private volatile boolean woken;
+
+    private @Nullable CycleSearch cycles;
+    private long parkNanos;
     private boolean spinning;
     private long spinStart;
     private boolean interrupted;
@@ -52,22 +76,34 @@ final class Runner {
         this.stack = stack;
     }
 
-    void count(int counter) {
-        counters.setOpaque(counter, counters.getPlain(counter) + 1);
+    void countJob() {
+        JOBS.setOpaque(this, jobs + 1);
     }
 
-    long counter(int counter) {
-        return counters.getOpaque(counter);
+    void countSteal() {
+        STEALS.setOpaque(this, steals + 1);
+    }
+
+    long jobs() {
+        return (long) JOBS.getOpaque(this);
+    }
+
+    long steals() {
+        return (long) STEALS.getOpaque(this);
+    }
+
+    long parks() {
+        return (long) PARKS.getOpaque(this);
     }
 
     /** Closing depends on the order of this write against the read that follows, and waking on that of earlier ones. */
     void toggleBusy() {
-        counters.setRelease(ACTIVITY, counters.getPlain(ACTIVITY) + 1);
+        ACTIVITY.setRelease(this, activity + 1);
         VarHandle.fullFence();
     }
 
     long activity() {
-        return counters.get(ACTIVITY);
+        return (long) ACTIVITY.getVolatile(this);
     }
 
     @Nullable
@@ -75,6 +111,13 @@ final class Runner {
         Node node = next;
         next = null;
         return node;
+    }
+
+    CycleSearch cycles() {
+        if (cycles == null) {
+            cycles = new CycleSearch();
+        }
+        return cycles;
     }
 
     Activation beginJob(Node node, Lane lane) {
@@ -120,11 +163,48 @@ final class Runner {
         spinning = false;
     }
 
-    /** Parks. A set interrupt flag would turn that into a spin, so it is put aside until {@link #restoreInterrupt}. */
-    void park() {
+    /**
+     * Parks. A set interrupt flag would turn that into a spin, so it is put aside until {@link #restoreInterrupt}. A
+     * ForkJoinPool is told, so that it can add a thread: what its thread waits for may be one of its own tasks.
+     */
+    void park(long limitNanos) {
         putInterruptAside();
-        count(PARKS);
-        LockSupport.park(graph);
+        PARKS.setOpaque(this, parks + 1);
+        parkNanos = limitNanos;
+        if (thread instanceof ForkJoinWorkerThread) {
+            try {
+                ForkJoinPool.managedBlock(this);
+            } catch (InterruptedException | RejectedExecutionException | OutOfMemoryError noFurtherThread) {
+                block();
+            }
+        } else {
+            block();
+        }
+        woken = false;
+    }
+
+    @Override
+    public boolean isReleasable() {
+        return woken;
+    }
+
+    @Override
+    public boolean block() {
+        if (woken) {
+            return true;
+        }
+        if (parkNanos == Waiting.FOREVER) {
+            LockSupport.park(graph);
+        } else {
+            LockSupport.parkNanos(graph, parkNanos);
+        }
+        return true;
+    }
+
+    /** Any thread. Ends this or the next {@link #park}. */
+    void wake() {
+        woken = true;
+        LockSupport.unpark(thread);
     }
 
     /** A waiter calls this before it helps: its interrupt is not meant for those jobs, and they might clear it. */

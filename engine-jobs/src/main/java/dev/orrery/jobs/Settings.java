@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * What a scheduler is built from.
  *
  * @param spinNanos how long an idle thread looks for work before it parks
- * @param queueCapacity the lock-free part of a lane's shared queue
+ * @param queueCapacity the lock-free part of the frame lane's shared queue
+ * @param cores how many threads can run at once
+ * @param unseenNanos how long a failure may go unseen before the handler gets it
  */
 record Settings(
         int workers,
@@ -19,16 +21,20 @@ record Settings(
         Consumer<? super JobFailedException> failureHandler,
         boolean debug,
         long spinNanos,
-        int queueCapacity) {
+        int queueCapacity,
+        int cores,
+        long unseenNanos) {
     /** A few times what waking a parked thread costs. A third of it and four times it measured about the same. */
     static final long SPIN_NANOS = 50_000;
     /** Holds a frame's burst of jobs, and is small enough for a server to keep hundreds of schedulers. */
     static final int QUEUE_CAPACITY = 1024;
 
+    static final long UNSEEN_NANOS = 1_000_000_000;
+
     /** Returns an unstarted daemon thread. */
     Thread newThread(String role, Runnable body) {
         Thread thread = threadFactory == null
-                ? new Thread(null, body, name + "-" + role, 0, false)
+                ? new SchedulerThread(body, name + "-" + role)
                 : Objects.requireNonNull(threadFactory.newThread(body), "The thread factory returned null.");
         thread.setDaemon(true);
         return thread;

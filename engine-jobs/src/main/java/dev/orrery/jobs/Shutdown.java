@@ -1,7 +1,9 @@
 package dev.orrery.jobs;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +19,13 @@ final class Shutdown {
 
     private final Graph graph;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final List<Runnable> droppedTasks = new ArrayList<>();
     private final ReentrantLock closeLock = new ReentrantLock();
     private volatile boolean closing;
     private volatile boolean stopped;
-    private volatile @Nullable Thread closer;
+    private volatile @Nullable Runner closer;
+    /** Once it is set, this is what becomes of each job that has not started. */
+    private volatile @Nullable Failure dropped;
 
     Shutdown(Graph graph) {
         this.graph = graph;
@@ -40,25 +45,62 @@ final class Shutdown {
         return stopped;
     }
 
+    boolean isDroppingBacklog() {
+        return dropped != null;
+    }
+
+    /** Ends a job that the caller has claimed, without running it. */
+    void drop(Runner runner, Node node) {
+        if (node.work() instanceof ExecutorTask job) {
+            try {
+                synchronized (droppedTasks) {
+                    droppedTasks.add(job.task());
+                }
+                if (job.task() instanceof Future<?> future) {
+                    future.cancel(false);
+                }
+            } catch (Throwable thrown) {
+                graph.failures.deliver("Cancelling a task", thrown);
+            }
+        }
+        node.fail(dropped);
+        graph.finish(runner, node);
+    }
+
     void wakeCloser() {
-        Thread thread = closer;
-        if (thread != null) {
-            LockSupport.unpark(thread);
+        Runner runner = closer;
+        if (runner != null) {
+            runner.wake();
         }
     }
 
     /** Parks one of the scheduler's own threads, for which an interrupt means nothing. */
     void parkUnlessStopped(Runner runner) {
         if (!stopped) {
-            graph.rest(runner);
-            runner.park();
-            runner.toggleBusy();
+            graph.parkIdle(runner, Waiting.FOREVER);
             runner.forgetInterrupt();
         }
     }
 
+    List<Runnable> closeNow() {
+        refuseInsideJob("closeNow()");
+        closing = true;
+        dropped = Failure.cancelled("Scheduler '" + graph.settings.name() + "' was closed before the job started.");
+        wakeCloser();
+        close();
+        synchronized (droppedTasks) {
+            List<Runnable> tasks = List.copyOf(droppedTasks);
+            droppedTasks.clear();
+            return tasks;
+        }
+    }
+
+    private void refuseInsideJob(String call) {
+        Waiting.refuseInsideJob(graph.runners.current(), call, "Close the scheduler from a thread outside its jobs.");
+    }
+
     void close() {
-        graph.waiting.refuseInsideJob("close()", "Close the scheduler from a thread outside its jobs.");
+        refuseInsideJob("close()");
         closeLock.lock();
         try {
             if (stopped) {
@@ -66,7 +108,7 @@ final class Shutdown {
             }
             closing = true;
             Runner runner = graph.enter();
-            closer = runner.thread;
+            closer = runner;
             try {
                 finishOrCancelAll(runner);
             } finally {
@@ -78,7 +120,7 @@ final class Shutdown {
         } finally {
             closeLock.unlock();
         }
-        graph.failures.deliverUnseen();
+        graph.failures.close();
     }
 
     private void finishOrCancelAll(Runner runner) {
@@ -86,27 +128,21 @@ final class Shutdown {
         MainLane mainLane = graph.mainLane;
         while (true) {
             runner.putInterruptAside();
+            if (mainLane.runAny(runner) || frameLane.runOne(runner) || dropBackgroundJob(runner)) {
+                continue;
+            }
             boolean main = mainLane.isBoundTo(runner.thread);
-            Node mainJob = main ? mainLane.poll() : null;
-            if (mainJob != null) {
-                frameLane.handOn(runner);
-                graph.execution.run(runner, mainJob, Lane.MAIN, false);
-                continue;
-            }
-            if (frameLane.runOne(runner)) {
-                continue;
-            }
-            frameLane.sleepers.register(runner);
-            mainLane.sleepers.register(runner);
+            frameLane.searchers.aboutToPark(runner);
+            mainLane.sleepers.register(runner.inMainLane);
             long activity = graph.runners.activityApartFrom(runner);
             boolean workForCaller = frameLane.hasWork() || (main && mainLane.hasWork());
             boolean stuck = mainLane.hasWork() || graph.bridge.anyPending();
             boolean moving = activity < 0 || graph.backgroundLane.hasWork();
             if (moving && !workForCaller) {
-                runner.park();
+                runner.park(Waiting.FOREVER);
             }
-            mainLane.sleepers.remove(runner);
-            frameLane.sleepers.remove(runner);
+            mainLane.sleepers.remove(runner.inMainLane);
+            frameLane.searchers.wokeUp(runner);
             if (!moving && !workForCaller && activity == graph.runners.activityApartFrom(runner)) {
                 if (!stuck) {
                     return;
@@ -116,14 +152,24 @@ final class Shutdown {
         }
     }
 
+    /** The background threads may all be in jobs that end only once a queued task has been cancelled. */
+    private boolean dropBackgroundJob(Runner runner) {
+        Node node = isDroppingBacklog() ? graph.backgroundLane.claimNext() : null;
+        if (node != null) {
+            graph.frameLane.handOn(runner);
+            drop(runner, node);
+        }
+        return node != null;
+    }
+
     private void cancelWhatCannotFinish(Runner runner, boolean main) {
         for (Node node : graph.bridge.pending()) {
             graph.bridge.cancel(runner, node);
         }
         while (!main && graph.mainLane.hasWork()) {
-            Node node = graph.mainLane.poll();
+            Node node = graph.mainLane.pollAny();
             if (node != null && node.claim(Lane.MAIN, Node.CLAIMED)) {
-                node.fail(Failure.cancelled(node));
+                graph.failures.recordCancellation(node);
                 graph.finish(runner, node);
             }
         }

@@ -1,76 +1,80 @@
 package dev.orrery.jobs;
 
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
-import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
-/** The threads that are parked, or about to park, until something happens. Any thread may call any method. */
+/** The threads that are parked, or about to park, until a lane has work. Any thread may call any method. */
 final class Sleepers {
     /*
      * A sleeper registers, fences, looks for what it waits for, and only then parks. A waker publishes, fences, and
      * looks for sleepers. With both fences, at least one of the two sees the other, so no wake-up needs a timer.
      */
 
-    private final ArrayList<Runner> runners = new ArrayList<>(16);
+    private @Nullable Sleeper latest;
     private volatile int count;
+    private volatile int workers;
 
     /** The caller must look once more for what it waits for before it parks, and remove itself afterwards. */
-    void register(Runner runner) {
+    void register(Sleeper sleeper) {
         synchronized (this) {
-            runners.add(runner);
-            count = runners.size();
-        }
-        VarHandle.fullFence();
-    }
-
-    synchronized void remove(Runner runner) {
-        runners.remove(runner);
-        count = runners.size();
-    }
-
-    /** Returns whether anyone sleeps, as seen after all that the caller has published. */
-    boolean anyAfterFence() {
-        VarHandle.fullFence();
-        return count > 0;
-    }
-
-    /** Wakes the latest sleeper, whose cache is the warmest. Returns false if there is none. */
-    boolean wakeOne() {
-        if (!anyAfterFence()) {
-            return false;
-        }
-        Runner woken;
-        synchronized (this) {
-            if (runners.isEmpty()) {
-                return false;
+            if (!sleeper.isListed()) {
+                latest = sleeper.join(latest);
+                add(sleeper, 1);
             }
-            woken = runners.remove(runners.size() - 1);
-            count = runners.size();
         }
-        LockSupport.unpark(woken.thread);
-        return true;
+        VarHandle.fullFence();
+    }
+
+    synchronized void remove(Sleeper sleeper) {
+        if (sleeper.isListed()) {
+            latest = sleeper.leave(latest);
+            add(sleeper, -1);
+        }
+    }
+
+    private synchronized void add(Sleeper sleeper, int change) {
+        count += change;
+        if (sleeper.runner.isWorker) {
+            workers += change;
+        }
+    }
+
+    /** Removes the latest sleeper, whose cache is the warmest, for the caller to wake. */
+    synchronized @Nullable Runner takeLatest() {
+        Sleeper sleeper = latest;
+        if (sleeper == null) {
+            return null;
+        }
+        remove(sleeper);
+        return sleeper.runner;
+    }
+
+    /** Wakes a sleeper that may have missed what the caller has published. Returns false if there is none. */
+    boolean wakeOne() {
+        VarHandle.fullFence();
+        Runner woken = count > 0 ? takeLatest() : null;
+        if (woken != null) {
+            woken.wake();
+        }
+        return woken != null;
     }
 
     void wakeAll() {
-        if (anyAfterFence()) {
+        VarHandle.fullFence();
+        if (count > 0) {
             synchronized (this) {
-                while (!runners.isEmpty()) {
-                    LockSupport.unpark(runners.remove(runners.size() - 1).thread);
+                for (Runner woken = takeLatest(); woken != null; woken = takeLatest()) {
+                    woken.wake();
                 }
-                count = 0;
-            }
-        }
-    }
-
-    synchronized void wakeThoseAwaiting(Node node) {
-        for (int i = 0; i < runners.size(); i++) {
-            if (runners.get(i).awaiting == node) {
-                LockSupport.unpark(runners.get(i).thread);
             }
         }
     }
 
     int count() {
         return count;
+    }
+
+    int workers() {
+        return workers;
     }
 }

@@ -1,6 +1,7 @@
 package dev.orrery.jobs;
 
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ final class Submitter {
     private final @Nullable JobScope scope;
     /** The group that every job joins, or null if only a group's descendants do. */
     private final @Nullable JobGroup ownGroup;
+
+    /** The last thread outside any job to schedule here, which saves it a look-up. Any value read here is checked. */
+    private @Nullable Runner recent;
 
     Submitter(Graph graph, @Nullable JobScope scope, @Nullable JobGroup ownGroup) {
         this.graph = graph;
@@ -78,38 +82,62 @@ final class Submitter {
             @Nullable IntSupplier deferred,
             @Nullable Node first,
             @Nullable Node second) {
-        Objects.requireNonNull(options, "options");
+        checkPriority(options);
         Objects.requireNonNull(job, "job");
-        Runner runner = graph.admission.caller();
+        Runner runner = caller();
         Activation activation = runner.stack.top();
         JobGroup group = groupFor(activation, options, first, second);
         Node gate = group == null ? null : group.gateFor(activation);
         // A node has two edges, and a gate takes one of them.
         Node dependency = gate == null ? first : both(runner, first, second);
-        ProgramOrder order = group == null ? null : group.addMember(activation);
+        ProgramOrder order = group == null ? null : group.nextOrder(activation);
+        // The scope waits for the node from here on, so all that allocates comes before.
         Node node = newNode(kind == Node.PARALLEL);
         if (kind == Node.PARALLEL) {
             ((ParallelNode) node).setLength(length, deferred);
         }
         node.prepare(kind, options, job, order, group == null ? 0 : group.id);
         if (order != null) {
+            Objects.requireNonNull(order.groupNode).expectAnother();
             order.member = node;
         }
         graph.admission.submit(runner, node, dependency, gate != null ? gate : second);
         return node;
     }
 
+    private Runner caller() {
+        Runner runner = recent;
+        if (runner == null || runner.thread != Thread.currentThread()) {
+            runner = graph.runners.current();
+            if (scope != null && runner.nestedJobs == 0) {
+                recent = runner;
+                if (runner.wantsDeque) {
+                    graph.frameLane.lendDeque(runner);
+                }
+            }
+        }
+        graph.admission.checkOpen(runner);
+        return runner;
+    }
+
+    private static void checkPriority(JobOptions options) {
+        if (Objects.requireNonNull(options, "options").priority != 0 && options.lane == Lane.FRAME) {
+            throw new IllegalArgumentException("Job '" + options + "' has priority " + options.priority
+                    + ", but frame jobs have none. Use Lane.BACKGROUND or Lane.MAIN, or drop the priority.");
+        }
+    }
+
     JobHandle combine(JobHandle first, JobHandle second) {
         Node a = graph.nodeOf(first);
         Node b = graph.nodeOf(second);
-        return join(graph.admission.caller(), a, b);
+        return join(caller(), a, b);
     }
 
     JobHandle combine(JobHandle... handles) {
         for (JobHandle handle : Objects.requireNonNull(handles, "handles")) {
             graph.nodeOf(handle);
         }
-        Runner runner = graph.admission.caller();
+        Runner runner = caller();
         Node all = join(
                 runner,
                 handles.length > 0 ? graph.nodeOf(handles[0]) : null,
@@ -137,10 +165,24 @@ final class Submitter {
         }
         Objects.requireNonNull(job, "job");
         ParallelNode.checkLength(length);
-        if (Objects.requireNonNull(options, "options").lane != Lane.FRAME) {
+        checkPriority(options);
+        if (options.lane != Lane.FRAME) {
             throw new IllegalArgumentException("parallelFor '" + options + "' runs on its caller, so it cannot use the "
                     + options.lane + " lane. Use scheduleParallel instead.");
         }
         graph.loops.run(options, length, job);
+    }
+
+    <T> T parallelReduce(
+            JobOptions options,
+            int length,
+            T identity,
+            RangeFunction<? extends T> function,
+            BinaryOperator<T> combiner) {
+        Reduction<T> reduction =
+                new Reduction<>(Objects.requireNonNull(options, "options"), length, function, combiner);
+        Objects.requireNonNull(identity, "identity");
+        parallelFor(options.forParts(), reduction.parts(), reduction);
+        return reduction.fold(identity);
     }
 }

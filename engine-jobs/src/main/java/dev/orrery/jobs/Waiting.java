@@ -1,81 +1,132 @@
 package dev.orrery.jobs;
 
+import java.time.Duration;
+import java.util.Objects;
+
 /** How a thread waits for a node: it helps, then spins, then parks. */
 final class Waiting {
+    /** No time limit. */
+    static final long FOREVER = Long.MAX_VALUE;
+
     private final Graph graph;
-    private final Sleepers waiters = new Sleepers();
 
     Waiting(Graph graph) {
         this.graph = graph;
     }
 
-    void complete(Node target) {
-        refuseInsideJob("complete()", "Make it a dependency, or continue with it through scheduleContinuing.");
-        if (target.isFinal()) {
-            return;
+    /** Checks a user's time limit, and returns it in nanoseconds. From 292 years on, that is {@link #FOREVER}. */
+    static long nanosOf(Duration limit) {
+        if (Objects.requireNonNull(limit, "The time limit is null.").isNegative()) {
+            throw new IllegalArgumentException("A time limit must not be negative, but is " + limit + ".");
         }
-        Runner runner = graph.enter();
+        return limit.toSeconds() >= FOREVER / 1_000_000_000 ? FOREVER : limit.toNanos();
+    }
+
+    /** Returns whether the target became final in time, and throws if it did so and did not succeed. */
+    boolean complete(Node target, long limitNanos) {
+        Runner runner = graph.runners.current();
+        refuseInsideJob(
+                runner,
+                limitNanos == FOREVER ? "complete()" : "tryComplete()",
+                "Make it a dependency, or continue with it through scheduleContinuing.");
+        if (target.isFinal()) {
+            target.throwIfFailed();
+            return true;
+        }
+        // The target's scope may go through any number of rounds before this thread looks again.
+        target.pin(1);
+        runner.completing = target;
         try {
-            helpUntilFinal(runner, target);
+            graph.enter(runner);
+            try {
+                helpUntilFinal(runner, target, limitNanos);
+            } finally {
+                stopHelping(runner);
+            }
+            if (!target.isFinal()) {
+                return false;
+            }
+            target.throwIfFailed();
+            return true;
         } finally {
-            stopHelping(runner);
+            runner.completing = null;
+            target.pin(-1);
         }
     }
 
     /** A job that helps with unrelated jobs buries itself under them, and one of those may be waiting for it. */
-    void refuseInsideJob(String call, String advice) {
-        if (graph.runners.current().nestedJobs > 0) {
+    static void refuseInsideJob(Runner runner, String call, String advice) {
+        if (runner.nestedJobs > 0) {
             throw new IllegalStateException(
                     call + " was called inside a job of the same scheduler, where waiting can deadlock. " + advice);
         }
     }
 
     /** The caller has entered the graph, and ends one or more of these calls with {@link #stopHelping}. */
-    void helpUntilFinal(Runner runner, Node target) {
-        if (target.isFinal()) {
-            return;
-        }
+    void helpUntilFinal(Runner runner, Node target, long limitNanos) {
         MainLane mainLane = graph.mainLane;
         boolean main = mainLane.beginWait(runner.thread);
+        boolean limited = limitNanos != FOREVER;
+        // A job that has started cannot be left at the limit, so a limited wait runs only what nobody else would.
+        boolean helps = !limited || graph.settings.workers() == 0;
+        long start = limited ? System.nanoTime() : 0;
+        long left = limitNanos;
+        int turnsWithoutLook = 0;
         while (!target.isFinal()) {
             runner.putInterruptAside();
-            Node node = main ? mainLane.pollNeededBy(target) : null;
-            if (node != null) {
-                graph.frameLane.handOn(runner);
-                graph.execution.run(runner, node, Lane.MAIN, false);
-                runner.resetSpin();
-            } else if (!graph.frameLane.runOne(runner) && !runner.spin(graph.settings.spinNanos(), 0)) {
-                park(runner, target, main);
+            boolean ran = false;
+            if (main && mainLane.needsLook() && (limited || ++turnsWithoutLook > mainLane.turnsBetweenLooks())) {
+                turnsWithoutLook = 0;
+                ran = mainLane.runNeededBy(runner, target);
+            }
+            if (!ran && !(helps && graph.frameLane.runOne(runner)) && !runner.spin(graph.settings.spinNanos(), 0)) {
+                park(runner, target, main, helps, left);
+            }
+            if (limited) {
+                left = limitNanos - (System.nanoTime() - start);
+                if (left <= 0) {
+                    break;
+                }
             }
         }
         runner.resetSpin();
     }
 
-    private void park(Runner runner, Node target, boolean main) {
+    private void park(Runner runner, Node target, boolean main, boolean helps, long limitNanos) {
         FrameLane frameLane = graph.frameLane;
         MainLane mainLane = graph.mainLane;
         watch(runner, target);
-        frameLane.sleepers.register(runner);
-        if (main) {
-            mainLane.sleepers.register(runner);
+        try {
+            if (helps) {
+                frameLane.searchers.aboutToPark(runner);
+            }
+            if (main) {
+                mainLane.sleepers.register(runner.inMainLane);
+            }
+            if (!target.isFinal() && !(helps && frameLane.hasWork()) && !(main && mainLane.needsLook())) {
+                graph.parkIdle(runner, limitNanos);
+            }
+        } finally {
+            if (main) {
+                mainLane.sleepers.remove(runner.inMainLane);
+            }
+            frameLane.searchers.wokeUp(runner);
+            unwatch(runner, target);
         }
-        if (!target.isFinal() && !frameLane.hasWork() && !(main && mainLane.needsLook())) {
-            graph.rest(runner);
-            runner.park();
-            runner.toggleBusy();
-        }
-        if (main) {
-            mainLane.sleepers.remove(runner);
-        }
-        frameLane.sleepers.remove(runner);
-        unwatch(runner);
     }
 
     /** Leaves the graph, and passes on the work that the caller readied, or was woken for, and did not run. */
     void stopHelping(Runner runner) {
-        graph.frameLane.handOn(runner);
-        runner.restoreInterrupt();
-        graph.leave(runner);
+        try {
+            graph.frameLane.handOn(runner);
+            WorkDeque<Node> own = runner.deque;
+            if (own != null) {
+                own.forgetStolen();
+            }
+            runner.restoreInterrupt();
+        } finally {
+            graph.leave(runner);
+        }
     }
 
     /** Waits for a node that other threads are running right now. */
@@ -87,9 +138,9 @@ final class Waiting {
             if (!runner.spin(graph.settings.spinNanos(), 0)) {
                 watch(runner, target);
                 if (!target.isFinal()) {
-                    runner.park();
+                    runner.park(FOREVER);
                 }
-                unwatch(runner);
+                unwatch(runner, target);
             }
         }
         runner.resetSpin();
@@ -97,21 +148,29 @@ final class Waiting {
         runner.swapInterrupt(ofOuterWait);
     }
 
+    /** Each node lists its own waiters, so that neither many handles nor many waiters make a wake-up slow. */
     private void watch(Runner runner, Node target) {
-        runner.awaiting = target;
-        waiters.register(runner);
+        synchronized (this) {
+            runner.awaiting = target;
+            target.waiters = runner.atNode.join(target.waiters);
+        }
         if (!target.isAwaited()) {
             target.markAwaited();
             graph.mainLane.graphChanged();
         }
     }
 
-    private void unwatch(Runner runner) {
-        waiters.remove(runner);
+    private synchronized void unwatch(Runner runner, Node target) {
+        if (runner.atNode.isListed()) {
+            target.waiters = runner.atNode.leave(target.waiters);
+        }
         runner.awaiting = null;
     }
 
-    void wakeWaitersOf(Node node) {
-        waiters.wakeThoseAwaiting(node);
+    synchronized void wakeWaitersOf(Node node) {
+        for (Sleeper waiter = node.waiters; waiter != null; waiter = node.waiters) {
+            node.waiters = waiter.leave(waiter);
+            waiter.runner.wake();
+        }
     }
 }

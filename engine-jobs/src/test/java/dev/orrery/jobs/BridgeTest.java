@@ -24,7 +24,7 @@ class BridgeTest {
             assertThat(CompletableFuture.supplyAsync(() -> 20, jobs)
                             .thenApplyAsync(n -> n + Thread.currentThread().getName(), jobs)
                             .join())
-                    .isEqualTo("20orrery-worker-1");
+                    .startsWith("20orrery-background-");
         }
     }
 

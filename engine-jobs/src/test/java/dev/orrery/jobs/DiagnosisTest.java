@@ -45,7 +45,7 @@ class DiagnosisTest {
 
     @Test
     void theDumpSaysWhatEachUnfinishedJobWaitsFor() throws Exception {
-        try (JobScheduler jobs = JobScheduler.builder()
+        try (JobScheduler jobs = Fixtures.withoutFailureTimer()
                         .workers(1)
                         .failureHandler(failure -> {})
                         .build();

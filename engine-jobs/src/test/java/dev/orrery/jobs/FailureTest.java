@@ -2,8 +2,6 @@ package dev.orrery.jobs;
 
 import static dev.orrery.jobs.Fixtures.NOTHING;
 import static dev.orrery.jobs.Fixtures.assertFailsWith;
-import static dev.orrery.jobs.Fixtures.collectUntil;
-import static dev.orrery.jobs.Fixtures.recordingThreads;
 import static dev.orrery.jobs.Fixtures.throwing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -24,7 +21,7 @@ class FailureTest {
     private final BlockingQueue<JobFailedException> unseen = new LinkedBlockingQueue<>();
 
     private JobScheduler create(int workers) {
-        return JobScheduler.builder()
+        return Fixtures.withoutFailureTimer()
                 .workers(workers)
                 .failureHandler(unseen::add)
                 .build();
@@ -59,9 +56,7 @@ class FailureTest {
             assertFailsWith(last, cause);
             assertThatThrownBy(last::complete).hasMessageContainingAll("'load'", "disk");
             assertThat(ran).hasValue(0);
-            assertThat(CompletableFuture.supplyAsync(Thread::currentThread, jobs)
-                            .join())
-                    .isSameAs(worker.join());
+            assertThat(worker.join().isAlive()).isTrue();
         }
         assertThat(unseen).isEmpty();
     }
@@ -169,16 +164,6 @@ class FailureTest {
     }
 
     @Test
-    void aFailureReachesTheHandlerOnceItsHandlesAreGarbage() {
-        try (JobScheduler jobs = create(0)) {
-            jobs.schedule(throwing(cause));
-            jobs.schedule(NOTHING).complete();
-            collectUntil(() -> !unseen.isEmpty());
-        }
-        assertThat(unseen).extracting(Throwable::getCause).containsExactly(cause);
-    }
-
-    @Test
     void theFailureThatACombinationHidesIsStillReported() {
         try (JobScheduler jobs = create(0)) {
             IOException hidden = new IOException("second");
@@ -195,17 +180,20 @@ class FailureTest {
     }
 
     @Test
-    void aHandlerThatThrowsFallsBackToTheThreadsOwnAndTheWorkerLives() throws Exception {
+    void aHandlerThatThrowsFallsBackToTheThreadsOwnAndTheThreadLives() throws Exception {
         BlockingQueue<Throwable> uncaught = new LinkedBlockingQueue<>();
-        List<Thread> threads = new CopyOnWriteArrayList<>();
         RuntimeException broken = new IllegalStateException("handler");
-        try (JobScheduler jobs = recordingThreads(threads)
-                .workers(1)
+        try (JobScheduler jobs = JobScheduler.builder()
+                .backgroundThreads(1)
+                .threadFactory(body -> {
+                    Thread thread = new Thread(body);
+                    thread.setUncaughtExceptionHandler((unused, thrown) -> uncaught.add(thrown));
+                    return thread;
+                })
                 .failureHandler(failure -> {
                     throw broken;
                 })
                 .build()) {
-            threads.get(0).setUncaughtExceptionHandler((thread, thrown) -> uncaught.add(thrown));
             for (int i = 0; i < 2; i++) {
                 jobs.execute(() -> Integer.parseInt("many"));
                 assertThat(uncaught.take())
@@ -221,7 +209,8 @@ class FailureTest {
         Outsider.start(() -> {
                     Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> uncaught.add(thrown));
                     JobHandle failed;
-                    try (JobScheduler jobs = JobScheduler.create(0)) {
+                    try (JobScheduler jobs =
+                            Fixtures.withoutFailureTimer().workers(0).build()) {
                         failed = jobs.schedule(throwing(cause));
                     }
                     assertThat(failed.status()).isEqualTo(JobStatus.FAILED);

@@ -3,6 +3,7 @@ package dev.orrery.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -18,6 +19,19 @@ final class Fixtures {
     static final Job NOTHING = () -> {};
 
     private Fixtures() {}
+
+    /** Returns settings for a machine with cores to spare. */
+    static Settings settings(int workers, long spinNanos) {
+        return new Settings(
+                workers, 1, "test", null, Failures::toUncaughtHandler, false, spinNanos, 16, 64, Settings.UNSEEN_NANOS);
+    }
+
+    /**
+     * Returns a builder whose scheduler reports unseen failures only when asked or closed, however slow the machine.
+     */
+    static JobScheduler.Builder withoutFailureTimer() {
+        return JobScheduler.builder().unseenFor(Duration.ofDays(1));
+    }
 
     static Job throwing(Exception exception) {
         return () -> {

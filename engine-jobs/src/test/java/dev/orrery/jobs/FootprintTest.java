@@ -2,9 +2,7 @@ package dev.orrery.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,25 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each test has a JVM of its own, so that no other test's classes or compiled code count. */
 class FootprintTest {
     private static List<String> runFrames(String option, int workers) throws Exception {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(
-                        java,
-                        option,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        SteadyFrames.class.getName(),
-                        Integer.toString(workers))
-                .redirectErrorStream(true)
-                .start();
-        try {
-            List<String> lines = CompletableFuture.supplyAsync(
-                            () -> process.inputReader().lines().toList())
-                    .get();
-            assertThat(process.waitFor()).as("exit code after %s", lines).isZero();
-            return lines;
-        } finally {
-            process.destroyForcibly();
-        }
+        return ChildJvm.run(List.of(option), SteadyFrames.class, Integer.toString(workers));
     }
 
     /** In the interpreter, no escape analysis hides an allocation, and no deoptimisation adds one. */
@@ -44,9 +24,10 @@ class FootprintTest {
     }
 
     @Test
-    void noClassThatUsesUnsafeIsLoaded() throws Exception {
+    void noClassThatUsesUnsafeIsLoadedAndNoEventOfTheFlightRecorder() throws Exception {
         List<String> lines = runFrames("-Xlog:class+load", 1);
         assertThat(lines).anyMatch(line -> line.contains(" org.jctools.queues.atomic."));
+        assertThat(lines).noneMatch(line -> line.contains(" jdk.jfr.Event ") || line.contains(" jdk.jfr.internal."));
         assertThat(lines)
                 .filteredOn(line -> line.contains(" org.jctools.util.Unsafe") || line.contains(" sun.misc.Unsafe "))
                 .isEmpty();

@@ -32,6 +32,22 @@ class IdleBackoffTest {
     }
 
     @Test
+    void aWorkerThatIsInTheWayStepsBackForLongerButLooksAsOftenAsEverOnceNoWorkIsLeft() {
+        assertThat(LongStream.range(0, 6).map(spell -> backoff.stepBack()))
+                .containsExactly(2_000L, 4_000L, 8_000L, 16_000L, 32_000L, 32_000L);
+        assertThat(gapAfter(0, 100)).isEqualTo(8_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 999, true", "1, 1000, false", "2, 10, false", "9, 8999, true", "9, 9000, false", "0, 0, false"})
+    void jobsAreFoundTinyAfterTheFirstOfASpellAndThenNowAndThen(int jobs, long nanos, boolean tiny) {
+        backoff.looksAgain();
+        LongStream.range(0, jobs).forEach(job -> backoff.ranOne());
+        now += nanos;
+        assertThat(backoff.ranTinyJobs()).isEqualTo(tiny);
+    }
+
+    @Test
     void findingNoWorkLeavesTheGapAsItIs() {
         assertThat(gapAfter(0, 100)).isEqualTo(1_000);
         assertThat(gapAfter(1, 100)).isEqualTo(2_000);

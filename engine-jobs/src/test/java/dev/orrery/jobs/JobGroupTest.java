@@ -219,4 +219,23 @@ class JobGroupTest {
             }
         }
     }
+
+    @Test
+    void askingThroughAGroupGivesTheCallersOwnerWhicheverGroupThatIs() {
+        try (JobScheduler jobs = JobScheduler.create(1)) {
+            JobScope scope = jobs.newScope();
+            JobGroup outer = scope.newGroup("outer");
+            JobGroup inner = scope.newGroup("inner");
+            assertThat(outer.awaitCallersOwner()).isNull();
+            outer.open(JobHandle.DONE);
+            outer.schedule(() -> log.add("job:" + inner.awaitCallersOwner()));
+            assertThat(outer.awaitCallersOwner()).isEqualTo("outer");
+            assertThat(log).containsExactly("job:outer");
+            inner.open(JobHandle.DONE);
+            assertThat(outer.awaitCallersOwner()).isEqualTo("inner");
+            inner.seal();
+            outer.seal();
+            assertThat(outer.awaitCallersOwner()).isNull();
+        }
+    }
 }

@@ -117,4 +117,35 @@ class OrderedOutputTest {
             assertThat(drained(output)).isEmpty();
         }
     }
+
+    @Test
+    void aDrainMayComeAfterSeveralRoundsOrWithinOneButNotWhileJobsWrite() {
+        try (JobScheduler jobs = JobScheduler.create(0)) {
+            JobScope scope = jobs.newScope();
+            JobGroup group = scope.newGroup("spawner");
+            OrderedOutput<List<Integer>> output = new OrderedOutput<>(group, ArrayList::new);
+            List<Integer> read = new ArrayList<>();
+            Runnable drain = () -> output.drain(buffer -> {
+                read.addAll(buffer);
+                buffer.clear();
+            });
+            for (int round = 0; round < 3; round++) {
+                int first = 3 * round;
+                group.open(JobHandle.DONE);
+                output.get().add(first);
+                group.schedule(() -> output.get().add(first + 1));
+                group.schedule(() -> output.get().add(first + 2));
+                group.seal();
+                assertThatIllegalStateException().isThrownBy(drain::run).withMessageContaining("may still write");
+                scope.completeAll();
+            }
+            group.open(JobHandle.DONE);
+            output.get().add(9);
+            drain.run();
+            output.get().add(10);
+            group.seal();
+            drain.run();
+            assertThat(read).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+        }
+    }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -142,7 +143,12 @@ class ScopeTest {
             JobScope scope = jobs.newScope();
             JobHandle old = scope.schedule(JobOptions.named("cull"), NOTHING, JobHandle.DONE);
             scope.completeAll();
-            assertThat(scope.schedule(NOTHING)).isNotSameAs(old);
+            for (int round = 0; round < NodeRing.ROUNDS_OF_GRACE; round++) {
+                scope.schedule(NOTHING);
+                scope.completeAll();
+            }
+            assertThat(Stream.generate(() -> scope.schedule(NOTHING)).limit(100))
+                    .doesNotContain(old);
             List<Job> uses = List.of(
                     old::isDone,
                     old::status,

@@ -20,7 +20,8 @@ class ThreadsTest {
     @Test
     void theDefaultIsOneWorkerFewerThanThereAreCores() {
         try (JobScheduler jobs = JobScheduler.create()) {
-            assertThat(jobs.workerCount()).isEqualTo(Runtime.getRuntime().availableProcessors() - 1);
+            assertThat(jobs.workerCount())
+                    .isEqualTo(Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
         }
     }
 
@@ -100,7 +101,7 @@ class ThreadsTest {
                         })
                         .build()) {
             JobHandle first = jobs.schedule(NOTHING, jobs.fromCompletionStage(input));
-            // Dependents are readied newest first, so the worker has picked the frame job when it needs a thread.
+            // The worker has picked the frame job as its next when it needs a thread.
             jobs.schedule(BACKGROUND, NOTHING, first);
             JobHandle frameJob = jobs.schedule(() -> threads.add(Thread.currentThread()), first);
             input.complete(null);
@@ -119,6 +120,24 @@ class ThreadsTest {
             }
             assertThat(jobs.graph.runners.all()).hasSizeLessThan(100);
             assertThat(jobs.counters().jobsRun()).isEqualTo(200);
+        }
+    }
+
+    @Test
+    void aCrowdOfThreadsThatEndedTogetherIsForgottenAsFramesGoOn() throws Exception {
+        try (JobScheduler jobs = JobScheduler.create(0)) {
+            JobHandle awaited = jobs.fromCompletionStage(new CompletableFuture<>());
+            List<Outsider> crowd = IntStream.range(0, 200)
+                    .mapToObj(i -> Outsider.start(() -> Fixtures.assertCancelled(awaited))
+                            .parked())
+                    .toList();
+            awaited.cancel();
+            for (Outsider waiter : crowd) {
+                waiter.join();
+            }
+            JobScope scope = jobs.newScope();
+            IntStream.range(0, 20).forEach(frame -> scope.completeAll());
+            assertThat(jobs.graph.runners.all()).hasSizeLessThan(100);
         }
     }
 }

@@ -31,7 +31,7 @@ class WaitingTest {
     @ValueSource(longs = {0, Settings.SPIN_NANOS})
     void aJobScheduledAsTheWorkersParkRunsWithoutAnyoneCompletingIt(long spinNanos) {
         int rounds = 5_000;
-        Settings settings = new Settings(2, 1, "test", null, Failures::toUncaughtHandler, false, spinNanos, 16);
+        Settings settings = Fixtures.settings(2, spinNanos);
         try (JobScheduler jobs = new JobScheduler(settings)) {
             Semaphore ran = new Semaphore(0);
             SplittableRandom random = new SplittableRandom(1);

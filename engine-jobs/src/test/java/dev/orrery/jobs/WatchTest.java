@@ -1,6 +1,7 @@
 package dev.orrery.jobs;
 
 import static dev.orrery.jobs.Fixtures.awaitParked;
+import static dev.orrery.jobs.Fixtures.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.CompletableFuture;
@@ -10,10 +11,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** When an idle worker spins on instead of parking. */
 class WatchTest {
-    private static Settings settings(int workers, long spinNanos) {
-        return new Settings(workers, 1, "test", null, Failures::toUncaughtHandler, false, spinNanos, 16);
-    }
-
     /** The bound is a lower one, so a slow machine cannot fail it. */
     @Test
     void theOnlyWorkerSpinsASecondTimeAfterAJobHasPassedAndThenParks() {
@@ -35,14 +32,19 @@ class WatchTest {
         Graph graph = new Graph(settings(workers, spinNanos));
         FrameLane lane = graph.frameLane;
         for (int i = 0; i < asleep; i++) {
-            lane.sleepers.register(new Runner(graph, ActivationStack.current()));
+            Runner sleeper = new Runner(graph, ActivationStack.current());
+            sleeper.isWorker = true;
+            lane.searchers.aboutToPark(sleeper);
         }
-        IdleBackoff backoff = new IdleBackoff(() -> 0);
+        Worker worker = new Worker(graph, new WorkDeque<>(2), 0);
 
         for (int round = 0; round < 2; round++) {
-            assertThat(lane.keepsWatch(backoff)).as("no job passed").isFalse();
-            lane.add(graph.runners.current(), new Node(graph));
-            assertThat(lane.keepsWatch(backoff)).as("a job passed").isEqualTo(watches);
+            assertThat(worker.keepsWatch()).as("no job passed").isFalse();
+            if (round == 1) {
+                lane.lendDeque(graph.runners.current());
+            }
+            lane.add(graph.runners.current(), new Node(graph), true);
+            assertThat(worker.keepsWatch()).as("a job passed").isEqualTo(watches);
         }
     }
 }

@@ -330,7 +330,9 @@ class AccessTest {
         });
         try (JobScheduler jobs = JobScheduler.builder().workers(0).debug(true).build();
                 EngineLoop loop = builderOf(world, keeper).scheduler(jobs).build()) {
-            loop.tick(STEP);
+            for (int tick = 0; tick <= 8; tick++) {
+                loop.tick(STEP);
+            }
             assertThatIllegalStateException().isThrownBy(handles.get(0)::isDone).withMessageContaining("expired");
             assertThatIllegalStateException()
                     .isThrownBy(() -> contexts.get(0).jobs().schedule(() -> {}))

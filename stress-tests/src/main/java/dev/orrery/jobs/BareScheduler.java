@@ -7,6 +7,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** A real scheduler that starts no thread and never spins, so that a test's own threads can play each part. */
 final class BareScheduler {
     private static final int QUEUE_CAPACITY = 2;
+    private static final int CORES = 2;
 
     private static final Thread NEVER_STARTED = new Thread() {
         @Override
@@ -35,7 +36,9 @@ final class BareScheduler {
                 Failures::toUncaughtHandler,
                 false,
                 0,
-                QUEUE_CAPACITY));
+                QUEUE_CAPACITY,
+                CORES,
+                Settings.UNSEEN_NANOS));
     }
 
     /** Waits for the other actor. A thread's first call on a scheduler takes a lock, so that is done beforehand. */

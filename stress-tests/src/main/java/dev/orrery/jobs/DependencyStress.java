@@ -348,7 +348,7 @@ public final class DependencyStress {
             for (Node job : jobs) {
                 Failure failure = job.failure();
                 if (failure != null) {
-                    failure.report.markSeen();
+                    failure.see();
                 }
             }
         }

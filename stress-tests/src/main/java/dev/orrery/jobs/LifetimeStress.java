@@ -143,6 +143,13 @@ public final class LifetimeStress {
 
         final void reuse() {
             scope.completeAll();
+            // Rounds of the bare ring bring the node round again soon enough for the other actor to be still at work.
+            NodeRing ring = scope.nodes;
+            for (int round = 1; round < ring.capacity(); round++) {
+                ring.take();
+                ring.lock(1);
+                ring.endRound();
+            }
             reused = scope.scheduleParallel(ONE_BY_ONE, 3, (from, to) -> newRuns.run(from, open ? to : from), gate);
         }
 
@@ -167,7 +174,7 @@ public final class LifetimeStress {
     @Outcome(id = "true, 11, 111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each job ran once, and none too early.")
     @State
     public static class RecyclingAgainstStaleEntry extends Recycling {
-        private static final int STALE_ENTRIES = 8;
+        private static final int STALE_ENTRIES = 64;
 
         @Actor
         public void owner() {
@@ -199,7 +206,7 @@ public final class LifetimeStress {
     @Outcome(id = "true, 11, 111, SUCCEEDED", expect = ACCEPTABLE, desc = "Each job ran once, and none too early.")
     @State
     public static class RecyclingAgainstFinisher extends Recycling {
-        private static final int DEPENDENTS = 8;
+        private static final int DEPENDENTS = 64;
 
         @Actor
         public void owner() {

@@ -85,7 +85,7 @@ public final class WakeStress {
     @Outcome(id = "true, true", expect = ACCEPTABLE, desc = "Each saw the other.")
     @State
     public static class PushAgainstRegistering {
-        private static final BareScheduler RIG = new BareScheduler();
+        private static final BareScheduler BARE = new BareScheduler();
 
         private final WorkDeque<String> deque = new WorkDeque<>(2);
         private final Sleepers sleepers = new Sleepers();
@@ -102,10 +102,10 @@ public final class WakeStress {
 
         @Actor
         public void sleeper(ZZ_Result result) {
-            Runner runner = RIG.jobs.graph.runners.current();
+            Sleeper sleeper = new Sleeper(BARE.jobs.graph.runners.current());
             backlog.takeLines();
             line.meet();
-            sleepers.register(runner);
+            sleepers.register(sleeper);
             result.r2 = !deque.isEmpty();
         }
     }
