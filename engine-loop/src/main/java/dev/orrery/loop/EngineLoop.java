@@ -7,12 +7,14 @@ import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.jobs.JobScope;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -24,18 +26,24 @@ import org.jspecify.annotations.Nullable;
  * <p>Within a phase, explicit edges order systems first. Then writers go before readers, unless that closes a cycle.
  * Conflicts that remain go by registration, and {@link Schedule#ambiguities()} lists them.
  *
- * <p>One thread at a time may tick or close a loop, though not always the same one. Any thread may call the other
- * methods, unless they say otherwise.
+ * <p>Any thread may tick or close a loop. While one does, another's call to do either is refused whole. Any thread may
+ * call the other methods, unless they say otherwise.
  *
  * <p>The same inputs give the same bits for any number of workers, provided that jobs ignore where their batches begin
  * and end.
  */
 public final class EngineLoop implements AutoCloseable {
+    private static final int IDLE = 0;
+    private static final int TICKING = 1;
+    private static final int CLOSED = 2;
+
+    private final AtomicInteger state = new AtomicInteger(IDLE);
     private final World world;
     private final AccessGuard guard;
     private final JobScheduler scheduler;
     private final boolean ownsScheduler;
     private final JobScope scope;
+    private final Duration mainLaneBudget;
     private final LoopTime time;
     private final List<SystemRunner> runners = new ArrayList<>();
     private final IdentityHashMap<EngineSystem, SystemRunner> bySystem = new IdentityHashMap<>();
@@ -47,8 +55,8 @@ public final class EngineLoop implements AutoCloseable {
     private volatile double timeScale = 1;
     private volatile boolean paused;
     private volatile boolean timed;
-    private volatile boolean closed;
     private boolean wasTimed;
+    private @Nullable TickEvent event;
 
     private EngineLoop(Builder builder, JobScheduler scheduler) {
         this.scheduler = scheduler;
@@ -58,6 +66,7 @@ public final class EngineLoop implements AutoCloseable {
             throw new AssertionError("Every world has a guard.");
         });
         scope = scheduler.newScope();
+        mainLaneBudget = builder.mainLaneBudget;
         time = new LoopTime(builder.stepNumerator, builder.stepDenominator, builder.maxSteps);
         List<EngineSystem> systems = new ArrayList<>(builder.systems);
         for (int i = 0; i < systems.size(); i++) {
@@ -82,26 +91,52 @@ public final class EngineLoop implements AutoCloseable {
     }
 
     /**
-     * Runs one tick: the ready main-lane jobs if this is the main thread, the submitted commands, and then the phases.
-     * When it returns or throws, no job of a system is still running. What a callback of
-     * {@link World#onStructureChanged} throws comes out as it is, and ends the tick as a failed system does. So does an
-     * {@link Error} from {@link World#playbackSubmitted()}.
+     * Runs one tick: the ready main-lane jobs if this is the main thread, within {@linkplain Builder#mainLaneBudget
+     * their budget}, the submitted commands, and then the phases. When it returns or throws, no job of a system is
+     * still running. What a callback of {@link World#onStructureChanged} throws comes out as it is, and ends the tick
+     * as a failed system does. So does an {@link Error} from {@link World#playbackSubmitted()}.
      *
      * @param elapsedNanos the real time since the previous tick
      * @throws SystemFailedException if a system failed; the rest of the tick is skipped, and the next tick works
      * @throws SubmissionFailedException after the whole tick has run, if a submitted command threw; if something else
      *     ended the tick, it is a suppressed exception of that failure instead
      * @throws IllegalArgumentException if the time is negative
-     * @throws IllegalStateException if the loop is closed, the world is already in a tick, or the caller is a job of the
-     *     loop's own scheduler
+     * @throws IllegalStateException if the loop is closed, the world is already in a tick, or the caller is a job of
+     *     the loop's own scheduler
      */
     public void tick(long elapsedNanos) {
         if (elapsedNanos < 0) {
             throw new IllegalArgumentException("Elapsed time must not be negative, but is " + elapsedNanos + " ns.");
         }
-        if (closed) {
-            throw new IllegalStateException("The loop is closed.");
+        int before = state.compareAndExchange(IDLE, TICKING);
+        if (before != IDLE) {
+            throw new IllegalStateException(
+                    before == CLOSED
+                            ? "The loop is closed."
+                            : "The loop is already in a tick. Tick it from one thread, between ticks.");
         }
+        try {
+            if (FlightRecording.hasStarted()) {
+                runRecordedTick(elapsedNanos);
+            } else {
+                runTick(elapsedNanos);
+            }
+        } finally {
+            state.setRelease(IDLE);
+        }
+    }
+
+    private void runRecordedTick(long elapsedNanos) {
+        TickEvent begun = TickEvent.begin(event);
+        event = begun;
+        try {
+            runTick(elapsedNanos);
+        } finally {
+            begun.commit(time);
+        }
+    }
+
+    private void runTick(long elapsedNanos) {
         guard.beginTick();
         try {
             // The scope is empty. This refuses a caller that is one of the scheduler's jobs, before anything changes.
@@ -133,7 +168,7 @@ public final class EngineLoop implements AutoCloseable {
             scheduler.bindMainThread();
         }
         if (scheduler.isMainThread()) {
-            scheduler.drainMainLane();
+            scheduler.drainMainLane(mainLaneBudget);
         }
         resetTimings();
         time.beginTick(elapsedNanos, paused ? 0 : timeScale);
@@ -278,16 +313,21 @@ public final class EngineLoop implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (closed) {
+        if (state.get() == CLOSED) {
             return;
         }
-        if (guard.tickStamp() != 0) {
+        int before = guard.tickStamp() != 0 ? TICKING : state.compareAndExchange(IDLE, CLOSED);
+        if (before == TICKING) {
             throw new IllegalStateException("close() was called during a tick. Close the loop after tick() returns.");
         }
-        if (ownsScheduler) {
-            scheduler.close();
+        if (before == IDLE && ownsScheduler) {
+            try {
+                scheduler.close();
+            } catch (IllegalStateException insideAJob) {
+                state.set(IDLE);
+                throw insideAJob;
+            }
         }
-        closed = true;
     }
 
     private SystemRunner runnerOf(EngineSystem system) {
@@ -315,6 +355,7 @@ public final class EngineLoop implements AutoCloseable {
         private long stepNumerator = NANOS_PER_SECOND;
         private long stepDenominator = 60;
         private int maxSteps = 10;
+        private Duration mainLaneBudget = ChronoUnit.FOREVER.getDuration();
 
         private Builder() {}
 
@@ -326,7 +367,7 @@ public final class EngineLoop implements AutoCloseable {
 
         /**
          * Gives the loop a scheduler of its own with that many workers, whose main thread is the one that ticks. The
-         * default is one worker fewer than there are cores. With zero, the ticking thread runs all frame jobs.
+         * default is that of {@link JobScheduler#create()}. With zero, the ticking thread runs all frame jobs.
          *
          * @throws IllegalArgumentException unless the number is from 0 to 4,096
          */
@@ -376,6 +417,21 @@ public final class EngineLoop implements AutoCloseable {
          */
         public Builder maxStepsPerTick(int steps) {
             maxSteps = checkSteps("The most steps in a tick", steps);
+            return this;
+        }
+
+        /**
+         * Sets how long each tick may spend on main-lane jobs, such as uploads, before its phases. It runs at least one
+         * if any is ready, and leaves the rest to later ticks. By default it runs all that are ready as it begins.
+         *
+         * @throws IllegalArgumentException if the budget is negative
+         */
+        public Builder mainLaneBudget(Duration budget) {
+            if (Objects.requireNonNull(budget, "budget").isNegative()) {
+                throw new IllegalArgumentException(
+                        "The main lane's budget must not be negative, but is " + budget + ".");
+            }
+            mainLaneBudget = budget;
             return this;
         }
 

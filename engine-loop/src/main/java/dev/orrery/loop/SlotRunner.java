@@ -17,6 +17,10 @@ final class SlotRunner {
     private @Nullable RuntimeException failure;
     /** What the systems that have finished in this run failed with, if any did. */
     private @Nullable Set<Throwable> causes;
+    /** An error of the loop's own work, such as a full heap. It comes out once the slot has been wound up. */
+    private @Nullable Error error;
+
+    private @Nullable SystemEvent event;
 
     SlotRunner(Phase phase, Slot slot, Ordering ordering) {
         this.phase = phase;
@@ -32,37 +36,65 @@ final class SlotRunner {
             // Nothing starts after an update that threw, since later systems could not be told to skip their work.
             for (boolean going = true; going && started < systems.size(); started++) {
                 systems.get(started).failure = null;
-                going = systems.get(started).start();
+                going = start(systems.get(started));
             }
         } catch (RuntimeException schedulerClosed) {
             failure = schedulerClosed;
         } finally {
             for (int i = started - 1; i >= 0; i--) {
-                systems.get(i).await();
+                await(systems.get(i));
             }
             guard.open();
         }
         for (int i = 0; i < started; i++) {
-            finish(i);
+            try {
+                finish(i);
+            } catch (OutOfMemoryError full) {
+                error = full;
+            }
         }
         causes = null;
         RuntimeException thrown = failure;
+        Error fatal = error;
+        failure = null;
+        error = null;
+        if (fatal != null) {
+            throw fatal;
+        }
         if (thrown != null) {
-            failure = null;
             throw thrown;
+        }
+    }
+
+    private boolean start(SystemRunner system) {
+        if (!FlightRecording.hasStarted()) {
+            return system.start();
+        }
+        if (event == null) {
+            event = new SystemEvent();
+        }
+        return event.start(system);
+    }
+
+    /** A wait needs memory only to describe a failure, and by then the jobs have ended. */
+    private void await(SystemRunner system) {
+        try {
+            system.await();
+        } catch (OutOfMemoryError full) {
+            system.failure = full;
         }
     }
 
     private void finish(int index) {
         SystemRunner system = systems.get(index);
         Throwable cause = system.failure;
-        if (cause != null && !isInherited(cause)) {
-            report(new SystemFailedException(system.name, "failed in " + phase, cause));
-        }
         try {
             system.finish();
         } catch (Throwable refusal) {
             report(new SystemFailedException(system.name, "recorded a command in " + phase + " that failed", refusal));
+        }
+        if (cause != null && !isInherited(cause)) {
+            report(new SystemFailedException(system.name, "failed in " + phase, cause));
         }
     }
 

@@ -32,6 +32,14 @@ class GarbageTest {
                 .matches(line -> line.startsWith("litter"));
     }
 
+    @Test
+    void aTickWhoseJobFillsTheHeapThrowsAndTheNextWorksOnceMemoryIsFree(@TempDir Path folder) throws Exception {
+        // This JVM also lacks the flight recorder's module.
+        String program = FullHeapTicks.class.getName();
+        assertThat(outputOf(folder, "-Xmx8m", "-XX:+UseSerialGC", "--limit-modules=java.base", program))
+                .containsSubsequence("threw: true", "later system ran: 1", "entities: 1");
+    }
+
     private static List<String> outputOf(Path folder, String... arguments) throws Exception {
         Path output = folder.resolve("output.txt");
         ProcessBuilder command = new ProcessBuilder(System.getProperty("java.home") + "/bin/java");
