@@ -9,6 +9,7 @@ import dev.orrery.jobs.JobScope;
 import dev.orrery.jobs.JobStatus;
 import dev.orrery.jobs.Jobs;
 import dev.orrery.jobs.Lane;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +64,11 @@ final class RandomGraph {
                 if (victim.runs.length > 0) {
                     victim.cancelled |= victim.handle.cancel();
                 }
+            }
+            if (random.nextInt(400) == 0) {
+                JobHandle handle = pick(random, own).handle;
+                Duration limit = Duration.ofNanos(random.nextLong(100_000));
+                complete(() -> tryComplete(handle, limit));
             }
             if (random.nextInt(200) == 0) {
                 complete(pick(random, own).handle::complete);
@@ -157,7 +163,10 @@ final class RandomGraph {
     /** Only the main thread's graphs use its lane, since it may finish before the other threads do. */
     private JobOptions pickOptions(SplittableRandom random) {
         int choice = random.nextInt(100);
-        return choice < 1 ? BACKGROUND : choice < 4 && onMainThread ? MAIN : choice < 50 ? SMALL_BATCHES : FRAME;
+        if (choice < 1 || (choice < 4 && onMainThread)) {
+            return (choice < 1 ? BACKGROUND : MAIN).withPriority(random.nextInt(-1, 2));
+        }
+        return choice < 50 ? SMALL_BATCHES : FRAME;
     }
 
     /** Prefers recent plans, which makes chains as well as fans. */
@@ -179,7 +188,8 @@ final class RandomGraph {
             }
         }
         boolean inBackground = Thread.currentThread().getName().contains("-background-");
-        if (inBackground != (options == BACKGROUND) || (options == MAIN && !scheduler.isMainThread())) {
+        String kind = options.toString();
+        if (inBackground != kind.equals("background") || (kind.equals("main") && !scheduler.isMainThread())) {
             tally.fault(
                     "A '" + options + "' job ran on " + Thread.currentThread().getName() + ".");
         }
@@ -204,6 +214,13 @@ final class RandomGraph {
         tally.ran.increment();
         if (Arrays.stream(runs).anyMatch(count -> count != 1)) {
             tally.fault("A blocking loop ran its indices " + Arrays.toString(runs) + " times.");
+        }
+    }
+
+    private void tryComplete(JobHandle handle, Duration limit) {
+        long start = System.nanoTime();
+        if (handle.tryComplete(limit) ? !handle.isDone() : System.nanoTime() - start < limit.toNanos()) {
+            tally.fault("A wait for " + handle + " ended before both its handle and its limit.");
         }
     }
 

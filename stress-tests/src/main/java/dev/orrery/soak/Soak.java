@@ -17,16 +17,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs random job graphs from several threads at 0, 1, 2 and 16 workers, and then single jobs against parking workers.
- * The seed fixes each thread's graphs, but not how the threads interleave. A fault or a hang ends the run with an
- * exception. It checks each handle against its plan, the counters against the jobs that ran, and that the live heap
- * stays flat.
+ * Runs random job graphs from several threads at 0, 1, 2 and 16 workers, then single jobs against parking workers, and
+ * then closes schedulers that have a backlog. The seed fixes each thread's graphs, but not how the threads interleave.
+ * A fault or a hang ends the run with an exception. It checks each handle against its plan, the counters against the
+ * jobs that ran, and that the live heap stays flat.
  */
 public final class Soak {
     private static final List<Integer> WORKER_COUNTS = List.of(0, 1, 2, 16);
     private static final int OUTSIDE_THREADS = 3;
     private static final int HEAP_SAMPLES = 4;
     private static final int JOBS_PER_WAKE_UP = 100;
+    private static final int JOBS_PER_CLOSING = 3_000;
 
     /** More than the queues and pools grow by, and less than a leak of one byte a job over a few million jobs. */
     private static final long HEAP_SLACK = 2 << 20;
@@ -60,6 +61,7 @@ public final class Soak {
             total += runGraphs(workers, jobs / WORKER_COUNTS.size() + 1);
         }
         wakeParkingWorkers(jobs / JOBS_PER_WAKE_UP);
+        closeWithBacklogs(jobs / JOBS_PER_CLOSING);
         out.accept(format("Passed: %,d jobs in graphs, each run or skipped once.", total));
         return total;
     }
@@ -151,6 +153,19 @@ public final class Soak {
         out.accept(format(
                 "Wake-ups: %,d of %,d jobs ran with nobody completing them; %,d parks; %.0f s",
                 ran.get(), rounds, scheduler.counters().parks(), secondsSince(start)));
+    }
+
+    private void closeWithBacklogs(long rounds) throws InterruptedException {
+        long start = System.nanoTime();
+        Tally tally = new Tally();
+        for (long round = 0; round < rounds; round++) {
+            ClosingBacklog backlog = new ClosingBacklog(seeds.split(), tally);
+            watchdog.run(backlog.scheduler, tally::jobs, List.of(backlog::run));
+            tally.throwIfFaulty();
+        }
+        out.accept(format(
+                "Closings: %,d with a backlog; %,d ran, %,d skipped; %,d waits timed out; %.0f s",
+                rounds, tally.ran.sum(), tally.skipped.sum(), tally.timedOut.sum(), secondsSince(start)));
     }
 
     /** The serial collector leaves some garbage in place in three full collections out of four. */

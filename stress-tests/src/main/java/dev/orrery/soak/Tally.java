@@ -15,6 +15,9 @@ final class Tally {
 
     final LongAdder failed = new LongAdder();
     final LongAdder cancelled = new LongAdder();
+    /** Waits that reached their time limit. */
+    final LongAdder timedOut = new LongAdder();
+
     private final AtomicReference<@Nullable String> firstFault = new AtomicReference<>();
 
     long jobs() {

@@ -18,6 +18,7 @@ class SoakTest {
         assertThat(new Soak(20_261_225, lines::add).run(300_000)).isGreaterThanOrEqualTo(300_000);
         assertThat(lines.subList(0, 4)).noneMatch(line -> line.matches(".* 0 (ran|skipped|threw|cancelled).*"));
         assertThat(lines.get(4)).contains("3,000 of 3,000");
+        assertThat(lines.get(5)).contains("100 with a backlog").doesNotContain(" 0 ran", " 0 skipped");
     }
 
     @Test
