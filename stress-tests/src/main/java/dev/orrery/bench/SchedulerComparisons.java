@@ -31,6 +31,7 @@ final class SchedulerComparisons {
         }
         return List.of(
                 new Comparison("empty-jobs", cases, false, SchedulerComparisons::emptyJobs),
+                new Comparison("fan-out", Quicksort.CASES, true, Quicksort::setUp),
                 new Comparison("loops", ComputeLoops.CASES, false, ComputeLoops::setUp));
     }
 
