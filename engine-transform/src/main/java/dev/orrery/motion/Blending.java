@@ -9,6 +9,7 @@ import dev.orrery.jobs.JobOptions;
 import dev.orrery.loop.Stage;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.pass.DerivedPoses;
 
@@ -76,6 +77,7 @@ final class Blending extends Stage {
         chunk.write(DerivedPoses.TYPE).add(mask);
 
         float[] poses = Raw.floats(drawn);
+        AnchorHistory anchors = history.anchors(Anchors.mayBeIn(drawn));
         long step = bodies.step;
         float t = alpha;
         for (int word = 0; word < mask.length; word++) {
@@ -87,6 +89,12 @@ final class Blending extends Stage {
                 }
                 // Whatever a program had set here is overwritten, and must lapse with the blend.
                 Raw.watch(drawn, row, Raw.ALL_PARTS);
+                if (anchors != null) {
+                    boolean written = history.wasWrittenIn(row, step);
+                    if (anchors.blend(row, written ? 1.0 - t : 0, drawn) && written) {
+                        moving |= 1L << row;
+                    }
+                }
                 if (smoothed != null) {
                     smoothed.displace(row, poses, row * Poses.FLOATS);
                 }

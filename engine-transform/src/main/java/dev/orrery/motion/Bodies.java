@@ -7,9 +7,11 @@ import dev.orrery.loop.EngineSystem;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.pass.DerivedPoses;
 import java.util.List;
+import org.joml.Vector3dc;
 
 /** What the stages of one world share, and the hooks that keep its bodies consistent with its structure. */
 final class Bodies {
@@ -110,7 +112,9 @@ final class Bodies {
         followLocalPose(entity);
         LocalTransform local = world.write(entity, LocalTransform.TYPE);
         int row = world.rowOf(entity);
-        Raw.watch(local, row, Raw.ALL_PARTS & ~Raw.differingParts(Raw.floats(local), row * Poses.FLOATS, identity, 0));
+        int set = Raw.differingParts(Raw.floats(local), row * Poses.FLOATS, identity, 0)
+                | (Anchors.has(local, row) ? Raw.POSITION_PART : 0);
+        Raw.watch(local, row, Raw.ALL_PARTS & ~set);
     }
 
     /** A body's render pose is interpolation's. Whatever it was before, or is left as, gives way to the local pose. */
@@ -120,8 +124,9 @@ final class Bodies {
         world.write(entity, DerivedPoses.TYPE).remove(world.rowOf(entity));
     }
 
-    private void keepsWorld(long entity, long newParent, float[] newPose) {
-        if (world.has(entity, Interpolated.TYPE) && StepStart.current().carry(this, entity, newParent, newPose)) {
+    private void keepsWorld(long entity, long newParent, float[] newPose, Vector3dc newAnchor) {
+        if (world.has(entity, Interpolated.TYPE)
+                && StepStart.current().carry(this, entity, newParent, newPose, newAnchor)) {
             carried = entity;
             if (world.has(entity, Smoothed.TYPE)) {
                 world.write(entity, Smoothed.TYPE).dropError(world.rowOf(entity));

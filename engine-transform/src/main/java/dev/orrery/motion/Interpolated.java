@@ -8,11 +8,17 @@ import dev.orrery.ecs.Command;
 import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.World;
+import dev.orrery.transform.LargeWorld;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
+import dev.orrery.transform.internal.kernel.Anchors;
+import dev.orrery.transform.internal.kernel.Doubles;
 import dev.orrery.transform.internal.kernel.Raw;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import org.joml.Vector3d;
+import org.joml.Vector3dc;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes an entity a <i>body</i>, which is drawn between its local poses of the last two fixed steps. Its descendants and
@@ -42,14 +48,19 @@ public final class Interpolated extends Column {
     private static final int CUT = 2;
     private static final int TELEPORTED = 4;
     private static final int JUMPED = NEW | CUT | TELEPORTED;
-    /** Its position then blends from its origin. */
-    private static final int HAS_ORIGIN = 8;
+    /** Its position then blends from its start. */
+    private static final int HAS_START = 8;
+    /** That start has an anchor of its own. Otherwise it shares the body's. */
+    private static final int START_IS_ANCHORED = 16;
+
     /** From this bit on: the parts that nobody has set since it became a body. */
-    private static final int UNSET_SHIFT = 4;
+    private static final int UNSET_SHIFT = 5;
 
     private static final Command TELEPORT = (world, in) -> teleport(world, in.nextEntity());
     private static final Command FROM_POSITION =
             (world, in) -> blendFrom(world, in.nextEntity(), in.nextFloat(), in.nextFloat(), in.nextFloat());
+    private static final Command FROM_ABSOLUTE = (world, in) -> StepStart.current()
+            .blendFrom(Bodies.in(world), in.nextEntity(), Doubles.next(in), Doubles.next(in), Doubles.next(in));
     private static final Command FROM_ENTITY = (world, in) -> blendFrom(world, in.nextEntity(), in.nextEntity());
 
     /*
@@ -58,9 +69,12 @@ public final class Interpolated extends Column {
      */
     private float[] previous = new float[0];
     private float[] current = new float[0];
-    private float[] origins = new float[0];
+    private float[] starts = new float[0];
     private long[] writtenInStep = new long[0];
     private byte[] pending = new byte[0];
+
+    /** Volatile, since threads may give different rows a start at once. */
+    private volatile @Nullable AnchorHistory anchors;
 
     private Interpolated() {}
 
@@ -81,20 +95,23 @@ public final class Interpolated extends Column {
 
     /**
      * Teleports a body, and has it blend from another position than its last: where it would have been a step ago, relative
-     * to its parent. So a runner that passes through a portal keeps its pace. Call it before or after setting the pose.
+     * to its parent or its anchor. So a runner that passes through a portal keeps its pace. Call it before or after setting the pose.
      *
      * @throws IllegalArgumentException if the entity is dead or is not a body, or the position is not finite
      * @throws IllegalStateException during a phase, without write access to {@link #TYPE}
      */
     public static void blendFrom(World world, long body, float x, float y, float z) {
-        Poses.checkOrigin(body, x, y, z);
-        Interpolated history = world.write(body, TYPE);
-        int row = world.rowOf(body);
-        history.teleport(row);
-        history.pending[row] |= HAS_ORIGIN;
-        history.origins[3 * row] = x;
-        history.origins[3 * row + 1] = y;
-        history.origins[3 * row + 2] = z;
+        Poses.checkStart(body, x, y, z);
+        world.write(body, TYPE).startFrom(world.rowOf(body), x, y, z, null);
+    }
+
+    /**
+     * As {@link #blendFrom(World, long, float, float, float)}, from an {@linkplain LargeWorld absolute} position. For a child,
+     * it also reads {@link LocalTransform#TYPE}, and must not overlap a write to an ancestor.
+     */
+    public static void blendFrom(World world, long body, Vector3dc position) {
+        Anchors.check("start", body, position.x(), position.y(), position.z());
+        StepStart.current().blendFrom(Bodies.in(world), body, position.x(), position.y(), position.z());
     }
 
     /**
@@ -111,8 +128,14 @@ public final class Interpolated extends Column {
 
     /** Records {@link #blendFrom(World, long, float, float, float)}. A bad number is refused here. */
     public static void blendFrom(CommandBuffer commands, long body, float x, float y, float z) {
-        Poses.checkOrigin(body, x, y, z);
+        Poses.checkStart(body, x, y, z);
         commands.record(FROM_POSITION, body).putFloat(x).putFloat(y).putFloat(z);
+    }
+
+    /** Records {@link #blendFrom(World, long, Vector3dc)}. A bad number is refused here. */
+    public static void blendFrom(CommandBuffer commands, long body, Vector3dc position) {
+        Anchors.check("start", body, position.x(), position.y(), position.z());
+        Doubles.put(commands.record(FROM_ABSOLUTE, body), position.x(), position.y(), position.z());
     }
 
     /** Records {@link #blendFrom(World, long, long)}. If the source is dead by then, the command is skipped. */
@@ -140,7 +163,58 @@ public final class Interpolated extends Column {
 
     private void jump(int row, int reason) {
         markChanged(row);
-        pending[row] = (byte) ((pending[row] & ~HAS_ORIGIN) | reason);
+        pending[row] = (byte) ((pending[row] & ~(HAS_START | START_IS_ANCHORED)) | reason);
+    }
+
+    /** Teleports a row, to blend from a position that is relative to an anchor, or with none as its own is. */
+    void startFrom(int row, float x, float y, float z, @Nullable Vector3dc anchor) {
+        teleport(row);
+        pending[row] |= (byte) (anchor == null ? HAS_START : HAS_START | START_IS_ANCHORED);
+        starts[3 * row] = x;
+        starts[3 * row + 1] = y;
+        starts[3 * row + 2] = z;
+        if (anchor != null) {
+            setAnchor(row, AnchorHistory.START, anchor);
+        }
+    }
+
+    /** Returns the history of anchors, which exists from the first time that it is needed. */
+    @Nullable
+    AnchorHistory anchors(boolean needed) {
+        AnchorHistory known = anchors;
+        return known != null || !needed ? known : createAnchors();
+    }
+
+    private synchronized AnchorHistory createAnchors() {
+        AnchorHistory known = anchors;
+        if (known == null) {
+            known = new AnchorHistory(pending.length);
+            anchors = known;
+        }
+        return known;
+    }
+
+    private void setAnchor(int row, int which, Vector3dc anchor) {
+        AnchorHistory known = anchors(!Anchors.isZero(anchor));
+        if (known != null) {
+            known.set(row, which, anchor);
+        }
+    }
+
+    private void getAnchor(int row, int which, Vector3d dest) {
+        AnchorHistory known = anchors;
+        if (known == null) {
+            dest.set(0);
+        } else {
+            known.get(row, which, dest);
+        }
+    }
+
+    private void setPreviousAnchor(int row, int from) {
+        AnchorHistory known = anchors;
+        if (known != null) {
+            known.copy(row, from, AnchorHistory.PREVIOUS);
+        }
     }
 
     /** Takes in the poses that a step left in all rows, with one copy. Follow it with {@link #endStep} for each. */
@@ -168,6 +242,9 @@ public final class Interpolated extends Column {
         // A pose that has outlasted a whole step is the simulation's, whether or not anybody set it.
         int unset = last == step - 1 ? due >> UNSET_SHIFT : 0;
         Raw.copyParts(unset, current, row * FLOATS, previous, row * FLOATS);
+        if ((unset & Raw.POSITION_PART) != 0) {
+            setPreviousAnchor(row, AnchorHistory.CURRENT);
+        }
         pending[row] = (byte) ((due & NEW) != 0 ? unsetParts(local, row) << UNSET_SHIFT : 0);
         return takeJump(row, due, step);
     }
@@ -184,6 +261,11 @@ public final class Interpolated extends Column {
         int at = row * FLOATS;
         float[] poses = Raw.floats(local);
         int parts = Raw.differingParts(poses, at, current, at);
+        AnchorHistory known = anchors(Anchors.mayBeIn(local));
+        if (known != null && (known.takeIn(local, row) || (parts & Raw.POSITION_PART) != 0)) {
+            parts |= Raw.POSITION_PART;
+            setPreviousAnchor(row, AnchorHistory.CURRENT);
+        }
         Raw.copyParts(parts, poses, at, previous, at);
         System.arraycopy(poses, at, current, at, FLOATS);
         if (due == 0) {
@@ -213,36 +295,53 @@ public final class Interpolated extends Column {
             return false;
         }
         System.arraycopy(current, row * FLOATS, previous, row * FLOATS, FLOATS);
-        if ((due & HAS_ORIGIN) != 0) {
-            System.arraycopy(origins, 3 * row, previous, row * FLOATS, 3);
+        setPreviousAnchor(row, (due & START_IS_ANCHORED) != 0 ? AnchorHistory.START : AnchorHistory.CURRENT);
+        if ((due & HAS_START) != 0) {
+            System.arraycopy(starts, 3 * row, previous, row * FLOATS, 3);
             writtenInStep[row] = step;
         }
         return true;
     }
 
     /**
-     * Replaces a row's local pose with the one that it will be blended from: as the open step began, or between steps as the
+     * Replaces a row's local pose and anchor with those that it will be blended from: as the open step began, or between steps as the
      * last one did.
      */
-    void rewind(int row, long step, boolean inStep, float[] pose) {
+    void rewind(int row, long step, boolean inStep, float[] pose, Vector3d anchor) {
         int due = pending[row];
         int at = row * FLOATS;
-        if ((due & HAS_ORIGIN) != 0) {
-            System.arraycopy(origins, 3 * row, pose, 0, 3);
+        if ((due & HAS_START) != 0) {
+            System.arraycopy(starts, 3 * row, pose, 0, 3);
+            if ((due & START_IS_ANCHORED) != 0) {
+                getAnchor(row, AnchorHistory.START, anchor);
+            }
         } else if ((due & JUMPED) == 0 && inStep) {
             int unset = writtenInStep[row] == step - 1 ? due >> UNSET_SHIFT : 0;
             Raw.copyParts(~unset, current, at, pose, 0);
+            if ((unset & Raw.POSITION_PART) == 0) {
+                getAnchor(row, AnchorHistory.CURRENT, anchor);
+            }
         } else if ((due & JUMPED) == 0 && writtenInStep[row] == step) {
-            Raw.copyParts(~Raw.differingParts(pose, 0, current, at), previous, at, pose, 0);
+            AnchorHistory known = anchors;
+            boolean sameAnchor = known == null ? Anchors.isZero(anchor) : known.isCurrent(row, anchor);
+            int edited = Raw.differingParts(pose, 0, current, at) | (sameAnchor ? 0 : Raw.POSITION_PART);
+            Raw.copyParts(~edited, previous, at, pose, 0);
+            if ((edited & Raw.POSITION_PART) == 0) {
+                getAnchor(row, AnchorHistory.PREVIOUS, anchor);
+            }
         }
     }
 
-    /** Has a row blend between two poses, for the step that {@link #rewind} goes by. */
-    void restart(int row, long step, boolean inStep, float[] from, float[] to) {
+    /** Has a row blend between two poses with one anchor, for the step that {@link #rewind} goes by. */
+    void restart(int row, long step, boolean inStep, float[] from, float[] to, Vector3dc anchor) {
         int due = pending[row];
-        if ((due & HAS_ORIGIN) != 0) {
-            System.arraycopy(from, 0, origins, 3 * row, 3);
+        if ((due & HAS_START) != 0) {
+            System.arraycopy(from, 0, starts, 3 * row, 3);
+            pending[row] |= START_IS_ANCHORED;
+            setAnchor(row, AnchorHistory.START, anchor);
         } else if ((due & JUMPED) == 0) {
+            setAnchor(row, AnchorHistory.PREVIOUS, anchor);
+            setAnchor(row, AnchorHistory.CURRENT, anchor);
             System.arraycopy(from, 0, previous, row * FLOATS, FLOATS);
             System.arraycopy(inStep ? from : to, 0, current, row * FLOATS, FLOATS);
             writtenInStep[row] = inStep ? writtenInStep[row] : step;
@@ -283,6 +382,10 @@ public final class Interpolated extends Column {
         return true;
     }
 
+    boolean wasWrittenIn(int row, long step) {
+        return writtenInStep[row] == step;
+    }
+
     @Override
     protected boolean canShrink() {
         return true;
@@ -292,9 +395,13 @@ public final class Interpolated extends Column {
     protected void resize(int capacity) {
         previous = Arrays.copyOf(previous, capacity * FLOATS);
         current = Arrays.copyOf(current, capacity * FLOATS);
-        origins = Arrays.copyOf(origins, capacity * 3);
+        starts = Arrays.copyOf(starts, capacity * 3);
         writtenInStep = Arrays.copyOf(writtenInStep, capacity);
         pending = Arrays.copyOf(pending, capacity);
+        AnchorHistory known = anchors;
+        if (known != null) {
+            known.resize(capacity);
+        }
     }
 
     @Override
@@ -302,9 +409,14 @@ public final class Interpolated extends Column {
         Interpolated from = (Interpolated) source;
         System.arraycopy(from.previous, sourceRow * FLOATS, previous, row * FLOATS, FLOATS);
         System.arraycopy(from.current, sourceRow * FLOATS, current, row * FLOATS, FLOATS);
-        System.arraycopy(from.origins, sourceRow * 3, origins, row * 3, 3);
+        System.arraycopy(from.starts, sourceRow * 3, starts, row * 3, 3);
         writtenInStep[row] = from.writtenInStep[sourceRow];
         pending[row] = from.pending[sourceRow];
+        AnchorHistory theirs = from.anchors;
+        AnchorHistory known = anchors(theirs != null && !theirs.isZero(sourceRow));
+        if (known != null) {
+            known.copyRow(row, theirs, sourceRow);
+        }
     }
 
     /** The poses can stay: a new row counts as changed, so it is recorded before it is first drawn. */

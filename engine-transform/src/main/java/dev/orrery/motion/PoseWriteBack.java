@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * position and rotation that give it that {@linkplain Transforms#worldPosition world position} and
  * {@linkplain Transforms#worldRotation rotation} once all are written, even if its ancestors are among them. It keeps its
  * scale, and need not be {@link Interpolated}. A pose that comes out as it was is not written, so a sleeping body does not
- * count as changed.
+ * count as changed. Positions are relative to the {@linkplain dev.orrery.transform.LargeWorld origin}, and a root is anchored as by
+ * {@link Transforms#setWorldPosition(long, float, float, float)}.
  *
  * <p>Keep one and reuse it: it holds working memory, and then allocates nothing. It is for one call at a time, while
  * nothing else uses these entities or writes their ancestors. During a phase it needs write access to
@@ -181,7 +182,7 @@ public final class PoseWriteBack {
                     local = chunk.write(LocalTransform.TYPE);
                     open = chunk;
                 }
-                writer.setIfDifferent(local, world.rowOf(entities[i]), poses, i * FLOATS);
+                writer.setRootIfDifferent(local, world.rowOf(entities[i]), graph.origin.position, poses, i * FLOATS);
             }
         }
     }
@@ -212,7 +213,7 @@ public final class PoseWriteBack {
             long known = ancestor >= 0 && !order.isRoot(ancestor) ? entities[ancestor] : Entity.NONE;
             Space parent = writer.parent.reset();
             for (long above = graph.parentOf(entities[i]); above != known; above = graph.parentOf(above)) {
-                parent.putUnder(writer.other.set(writer.fresh.computeLocal(graph, above)));
+                parent.putUnder(writer.fresh.localSpace(graph, above, graph.origin.position, writer.other));
             }
             if (known != Entity.NONE) {
                 parent.putUnder(writer.other.set(spaces, ancestor * Space.DOUBLES));

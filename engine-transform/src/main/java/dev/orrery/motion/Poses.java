@@ -31,7 +31,7 @@ final class Poses {
         }
     }
 
-    static void checkOrigin(long body, float x, float y, float z) {
+    static void checkStart(long body, float x, float y, float z) {
         if (!(Float.isFinite(x) && Float.isFinite(y) && Float.isFinite(z))) {
             throw new IllegalArgumentException("The position that " + Entity.toString(body)
                     + " blends from must be finite, but is (" + x + ", " + y + ", " + z + ").");

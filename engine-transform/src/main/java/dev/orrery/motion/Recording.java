@@ -8,6 +8,7 @@ import dev.orrery.jobs.JobOptions;
 import dev.orrery.loop.Stage;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.internal.kernel.Anchors;
 
 /** Takes written poses into the bodies' history: as the result of a fixed step, or as edits made outside one. */
 final class Recording extends Stage {
@@ -56,7 +57,12 @@ final class Recording extends Stage {
         if (wholeChunk) {
             history.copyStep(local);
         }
+        AnchorHistory anchors = endsStep ? history.anchors(Anchors.mayBeIn(local)) : null;
         for (int row = rows.first(); row >= 0; row = rows.next(row)) {
+            if (anchors != null) {
+                anchors.copy(row, AnchorHistory.CURRENT, AnchorHistory.PREVIOUS);
+                anchors.takeIn(local, row);
+            }
             if (endsStep && !wholeChunk) {
                 history.copyStep(local, row);
             }

@@ -8,15 +8,18 @@ import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.transform.LargeWorld;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.internal.kernel.Doubles;
 import java.util.Arrays;
 import org.joml.Quaternionfc;
+import org.joml.Vector3dc;
 import org.joml.Vector3fc;
 
 /**
  * Hides network corrections. {@link #correct(World, long, Vector3fc, Quaternionfc) correct} moves the simulated pose at
  * once and leaves the drawn one where it was; {@link PredictionSmoothingSystem} then shrinks that error by half in each
- * half-life. Positions and distances are relative to the parent.
+ * half-life. Positions and distances are relative to the parent, or to a root's anchor.
  *
  * <p>Threads may use different entities at once. A dead entity, one without the component, or a bad number throws
  * {@link IllegalArgumentException} and changes nothing. During a phase, undeclared access throws
@@ -47,11 +50,13 @@ public final class Smoothed extends Column {
 
     private static final Command CORRECT = (world, in) -> {
         long entity = in.nextEntity();
-        Correction correction = CORRECTION.get();
-        for (int i = 0; i < Poses.SCALE; i++) {
-            correction.after[i] = in.nextFloat();
-        }
-        correction.apply(world, entity);
+        CORRECTION.get().readPose(in).apply(world, entity);
+    };
+    private static final Command CORRECT_ABSOLUTE = (world, in) -> {
+        long entity = in.nextEntity();
+        Correction correction = CORRECTION.get().readPose(in);
+        correction.target.set(Doubles.next(in), Doubles.next(in), Doubles.next(in));
+        correction.applyAbsolute(world, entity);
     };
 
     private float[] values = new float[0];
@@ -96,11 +101,24 @@ public final class Smoothed extends Column {
     public static void correct(CommandBuffer commands, long entity, Vector3fc position, Quaternionfc rotation) {
         Correction correction = CORRECTION.get();
         correction.aimAt(position, rotation);
-        Poses.check(entity, correction.after, 0);
-        Command.Writer out = commands.record(CORRECT, entity);
-        for (int i = 0; i < Poses.SCALE; i++) {
-            out.putFloat(correction.after[i]);
-        }
+        correction.record(commands, CORRECT, entity);
+    }
+
+    /**
+     * As {@link #correct(World, long, Vector3fc, Quaternionfc)}, to an absolute position, which is set as by
+     * {@link LargeWorld#setWorldPosition(long, Vector3dc)}. The rotation is still the local one.
+     */
+    public static void correct(World world, long entity, Vector3dc position, Quaternionfc rotation) {
+        Correction correction = CORRECTION.get();
+        correction.aimAt(entity, position, rotation);
+        correction.applyAbsolute(world, entity);
+    }
+
+    /** Records {@link #correct(World, long, Vector3dc, Quaternionfc)}. Bad numbers are refused here. */
+    public static void correct(CommandBuffer commands, long entity, Vector3dc position, Quaternionfc rotation) {
+        Correction correction = CORRECTION.get();
+        correction.aimAt(entity, position, rotation);
+        Doubles.put(correction.record(commands, CORRECT_ABSOLUTE, entity), position.x(), position.y(), position.z());
     }
 
     /** Returns the game time in which an entity's error halves. It reads {@link #TYPE}. */
@@ -129,11 +147,11 @@ public final class Smoothed extends Column {
     }
 
     /** Adds a correction to a row's error. Returns false, and adds nothing, if that would be past the snap distance. */
-    boolean addError(int row, float[] before, float[] after, float[] turnBack) {
+    boolean addError(int row, float[] before, float[] after, Vector3dc anchorShift, float[] turnBack) {
         int at = row * WIDTH;
-        double x = values[at] + ((double) before[0] - after[0]);
-        double y = values[at + 1] + ((double) before[1] - after[1]);
-        double z = values[at + 2] + ((double) before[2] - after[2]);
+        double x = values[at] + ((double) before[0] - after[0] - anchorShift.x());
+        double y = values[at + 1] + ((double) before[1] - after[1] - anchorShift.y());
+        double z = values[at + 2] + ((double) before[2] - after[2] - anchorShift.z());
         if (Math.sqrt(x * x + y * y + z * z) > values[at + SNAP_DISTANCE]) {
             return false;
         }

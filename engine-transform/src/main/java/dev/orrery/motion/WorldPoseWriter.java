@@ -3,10 +3,12 @@ package dev.orrery.motion;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.space.FreshMatrices;
+import dev.orrery.transform.internal.space.Roots;
 import dev.orrery.transform.internal.space.Space;
 import org.joml.Matrix3d;
 import org.joml.Quaterniond;
 import org.joml.Vector3d;
+import org.joml.Vector3dc;
 
 /** Gives entities world poses, given their parents' spaces. One for each thread. */
 final class WorldPoseWriter {
@@ -37,8 +39,30 @@ final class WorldPoseWriter {
         return Poses.isValid(converted, 0);
     }
 
+    /** Gives a root a world position and rotation unless it has them. */
+    void setRootIfDifferent(LocalTransform local, int row, Vector3dc origin, float[] poses, int at) {
+        if (!Roots.isOffset(local, row, origin)) {
+            setIfDifferent(local, row, poses, at);
+            return;
+        }
+        if (Roots.coordinate(local, row, origin, 0) != poses[at]
+                || Roots.coordinate(local, row, origin, 1) != poses[at + 1]
+                || Roots.coordinate(local, row, origin, 2) != poses[at + 2]) {
+            Roots.place(local, row, origin, poses[at], poses[at + 1], poses[at + 2]);
+        }
+        turnIfDifferent(local, row, poses, at);
+    }
+
     /** Sets a row's position and rotation unless it has them, and returns whether it did. */
     boolean setIfDifferent(LocalTransform local, int row, float[] poses, int at) {
+        boolean moved = !Poses.same(Raw.floats(local), row * Poses.FLOATS, poses, at, Poses.ROTATION);
+        if (moved) {
+            local.setPosition(row, poses[at], poses[at + 1], poses[at + 2]);
+        }
+        return turnIfDifferent(local, row, poses, at) || moved;
+    }
+
+    private boolean turnIfDifferent(LocalTransform local, int row, float[] poses, int at) {
         float qx = poses[at + 3];
         float qy = poses[at + 4];
         float qz = poses[at + 5];
@@ -52,14 +76,10 @@ final class WorldPoseWriter {
         }
         float[] old = Raw.floats(local);
         int was = row * Poses.FLOATS;
-        boolean moved = !Poses.same(old, was, poses, at, Poses.ROTATION);
         boolean turned = old[was + 3] != qx || old[was + 4] != qy || old[was + 5] != qz || old[was + 6] != qw;
-        if (moved) {
-            local.setPosition(row, poses[at], poses[at + 1], poses[at + 2]);
-        }
         if (turned) {
             local.setRotation(row, qx, qy, qz, qw);
         }
-        return moved || turned;
+        return turned;
     }
 }

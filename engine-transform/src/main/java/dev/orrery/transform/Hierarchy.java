@@ -4,10 +4,12 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.Links;
 import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Anchors;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import org.joml.Vector3d;
 
 /**
  * A world's parents and ordered children. Its depth is limited only by the number of entities.
@@ -40,6 +42,7 @@ public final class Hierarchy {
     /**
      * Makes an entity the last child of another, or with {@link Entity#NONE} a root. Its local pose stays, and counts as
      * changed. An end that has no transform gets the identity. Naming the parent that it has does nothing.
+     * An {@linkplain LargeWorld anchor} stays too, and counts again once the entity is a root.
      */
     public void setParent(long child, long parent) {
         graph.setParent(child, parent, TransformGraph.LAST);
@@ -55,10 +58,13 @@ public final class Hierarchy {
 
     /**
      * As {@link #setParent(long, long)}, and sets the local pose that keeps the fresh world matrix, mirrors included.
-     * The position is always kept. For a computed entity, what is kept is the matrix that its function starts from.
+     * The position is always kept. For a computed entity, what is kept is the matrix that its function starts from. An
+     * {@linkplain LargeWorld anchor} goes into the local position, and an entity that leaves an anchored root to become a
+     * root gets one.
      *
      * @return false if the rest is inexact, because a pose cannot hold the shear
-     * @throws IllegalArgumentException also if the new parent's world matrix has no inverse
+     * @throws IllegalArgumentException also if the new parent's world matrix has no inverse, or if it has another anchor and
+     *     is so far away that floats would move the entity by more than 0.001
      */
     public boolean setParentKeepingWorld(long child, long parent) {
         return reparentKeepingWorld(child, parent, TransformGraph.LAST);
@@ -73,15 +79,19 @@ public final class Hierarchy {
         graph.checkLink(child, parent, siblingIndex);
         boolean exact = true;
         if (parent(child) != parent) {
-            WorldSpace space = WorldSpace.current();
+            AbsoluteSpace space = AbsoluteSpace.current();
             exact = space.keepWorld(graph, child, parent);
             // An add hook may use this thread's scratch.
-            float[] pose = world.has(child, TransformTypes.LOCAL) ? space.pose : space.pose.clone();
+            boolean hooksRun = !world.has(child, TransformTypes.LOCAL);
+            float[] pose = hooksRun ? space.pose.clone() : space.pose;
+            Vector3d anchor = hooksRun ? new Vector3d(space.anchor) : space.anchor;
             world.add(child, TransformTypes.LOCAL);
             for (int i = 0; i < graph.keepWorldHooks.size(); i++) {
-                graph.keepWorldHooks.get(i).before(child, parent, pose);
+                graph.keepWorldHooks.get(i).before(child, parent, pose, anchor);
             }
-            world.write(child, TransformTypes.LOCAL).set(world.rowOf(child), 1, pose, 0);
+            LocalTransform local = world.write(child, TransformTypes.LOCAL);
+            local.set(world.rowOf(child), 1, pose, 0);
+            Anchors.store(local, world.rowOf(child), anchor.x, anchor.y, anchor.z);
         }
         graph.setParent(child, parent, siblingIndex);
         return exact;

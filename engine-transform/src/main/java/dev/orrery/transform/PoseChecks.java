@@ -32,6 +32,13 @@ final class PoseChecks {
                 + " must be finite, but is (" + x + ", " + y + ", " + z + ").");
     }
 
+    static void checkFollowDistance(double distance) {
+        if (!(distance > 0 && Double.isFinite(distance))) {
+            throw new IllegalArgumentException(
+                    "The distance at which the origin follows must be finite and above zero, but is " + distance + ".");
+        }
+    }
+
     /** Returns a rotation's length, in doubles so that neither a huge nor a tiny one is lost. */
     static double checkRotation(long entity, float x, float y, float z, float w) {
         double length = Math.sqrt((double) x * x + (double) y * y + (double) z * z + (double) w * w);

@@ -2,11 +2,15 @@ package dev.orrery.transform;
 
 import dev.orrery.ecs.Command;
 import dev.orrery.ecs.CommandBuffer;
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Anchors;
+import dev.orrery.transform.internal.kernel.Doubles;
 import java.util.Arrays;
 import java.util.Objects;
 import org.joml.Quaternionfc;
+import org.joml.Vector3dc;
 import org.joml.Vector3fc;
 
 /**
@@ -55,6 +59,14 @@ public final class TransformCommands {
     private static final Command CLEAR_COMPUTED =
             (world, in) -> ComputedTransforms.of(world).clear(in.nextEntity());
 
+    private static final Command ANCHOR = (world, in) ->
+            LargeWorld.of(world).setAnchor(in.nextEntity(), Doubles.next(in), Doubles.next(in), Doubles.next(in));
+    private static final Command ABSOLUTE_POSITION = (world, in) -> LargeWorld.of(world)
+            .setWorldPosition(in.nextEntity(), Doubles.next(in), Doubles.next(in), Doubles.next(in));
+    private static final Command ORIGIN =
+            (world, in) -> LargeWorld.of(world).setOrigin(Doubles.next(in), Doubles.next(in), Doubles.next(in));
+    private static final Command FOLLOW = (world, in) -> LargeWorld.of(world).follow(in.nextEntity(), Doubles.next(in));
+
     private TransformCommands() {}
 
     /** Records {@link Transforms#create()}, and returns a placeholder. */
@@ -98,6 +110,35 @@ public final class TransformCommands {
     /** Records {@link Transforms#setScale(long, Vector3fc)}, with the value that the vector has now. */
     public static void setScale(CommandBuffer commands, long entity, Vector3fc scale) {
         setScale(commands, entity, scale.x(), scale.y(), scale.z());
+    }
+
+    /** Records {@link LargeWorld#setAnchor(long, double, double, double)}. A child is refused at playback. */
+    public static void setAnchor(CommandBuffer commands, long root, double x, double y, double z) {
+        Anchors.check("anchor", root, x, y, z);
+        Doubles.put(commands.record(ANCHOR, root), x, y, z);
+    }
+
+    /** Records {@link LargeWorld#setWorldPosition(long, Vector3dc)}, with the absolute position that the vector has now. */
+    public static void setWorldPosition(CommandBuffer commands, long entity, Vector3dc position) {
+        Anchors.check("world position", entity, position.x(), position.y(), position.z());
+        Doubles.put(commands.record(ABSOLUTE_POSITION, entity), position.x(), position.y(), position.z());
+    }
+
+    /** Records {@link LargeWorld#setOrigin(double, double, double)}. */
+    public static void setOrigin(CommandBuffer commands, double x, double y, double z) {
+        Anchors.check("origin", Entity.NONE, x, y, z);
+        Doubles.put(commands.record(ORIGIN), x, y, z);
+    }
+
+    /** Records {@link LargeWorld#follow(long)}. */
+    public static void follow(CommandBuffer commands, long entity) {
+        follow(commands, entity, LargeWorld.FOLLOW_DISTANCE);
+    }
+
+    /** Records {@link LargeWorld#follow(long, double)}. */
+    public static void follow(CommandBuffer commands, long entity, double distance) {
+        PoseChecks.checkFollowDistance(distance);
+        commands.record(FOLLOW).putEntity(entity).putLong(Double.doubleToRawLongBits(distance));
     }
 
     /** Records {@link Hierarchy#setParent(long, long)}. */

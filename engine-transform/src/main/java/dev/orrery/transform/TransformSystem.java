@@ -7,6 +7,7 @@ import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import dev.orrery.transform.internal.pass.DerivedPoses;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -68,6 +69,19 @@ public final class TransformSystem extends StageSystem {
 
     @Override
     public List<EngineSystem> missingFrom(List<EngineSystem> present) {
-        return StepPass.isMissingFrom(present) ? List.of(new StepPass(this)) : List.of();
+        List<EngineSystem> missing = new ArrayList<>();
+        OriginSystem.addIfMissing(Phase.FIXED_UPDATE, present, missing);
+        if (phase() != Phase.FIXED_UPDATE) {
+            OriginSystem.addIfMissing(phase(), present, missing);
+        }
+        if (StepPass.isMissingFrom(present)) {
+            missing.add(new StepPass(this));
+        }
+        return missing;
+    }
+
+    @Override
+    public List<EngineSystem> predecessorsAmong(List<EngineSystem> slot) {
+        return slot.stream().filter(OriginSystem.class::isInstance).toList();
     }
 }

@@ -21,6 +21,8 @@ import org.joml.Vector3fc;
  * world space walk up the parents, so they take time by depth, and must not overlap a write to an ancestor. Otherwise
  * threads may use different entities at once.
  *
+ * <p>World space is relative to the {@linkplain LargeWorld origin}, which is zero unless you move it.
+ *
  * <p>These throw {@link IllegalArgumentException} and change nothing: a dead entity, one with no transform, NaN,
  * infinity, a zero quaternion, and converting into the space of a matrix that has no inverse. A range outside an
  * array or a buffer's limit throws {@link IndexOutOfBoundsException}, and changes nothing either. During a phase,
@@ -200,12 +202,15 @@ public final class Transforms {
         return WorldSpace.current().scale(graph, entity, dest);
     }
 
-    /** Sets the local position that gives this {@link #worldPosition}. */
+    /**
+     * Sets the local position that gives this {@link #worldPosition}. A root that has an {@linkplain LargeWorld anchor}, or
+     * any root once the origin has moved, is anchored there instead, so that nothing is rounded away.
+     */
     public void setWorldPosition(long entity, float x, float y, float z) {
         WorldSpace.current().setPosition(graph, entity, x, y, z);
     }
 
-    /** Sets the local position that gives this {@link #worldPosition}. */
+    /** As {@link #setWorldPosition(long, float, float, float)}. */
     public void setWorldPosition(long entity, Vector3fc position) {
         setWorldPosition(entity, position.x(), position.y(), position.z());
     }

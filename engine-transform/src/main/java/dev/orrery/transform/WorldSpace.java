@@ -2,15 +2,16 @@ package dev.orrery.transform;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.transform.internal.graph.TransformGraph;
-import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.space.FreshMatrices;
 import dev.orrery.transform.internal.space.Orientation;
+import dev.orrery.transform.internal.space.Roots;
 import dev.orrery.transform.internal.space.Space;
 import org.joml.Matrix3d;
 import org.joml.Quaterniond;
 import org.joml.Quaternionf;
 import org.joml.Quaternionfc;
 import org.joml.Vector3d;
+import org.joml.Vector3dc;
 import org.joml.Vector3f;
 import org.joml.Vector3fc;
 
@@ -19,11 +20,9 @@ final class WorldSpace {
     private static final ThreadLocal<WorldSpace> CURRENT = ThreadLocal.withInitial(WorldSpace::new);
 
     final FreshMatrices fresh = new FreshMatrices();
-    /** The pose that {@link #keepWorld} works out. */
-    final float[] pose = new float[LocalTransform.FLOATS];
+    private final float[] pose = new float[LocalTransform.FLOATS];
 
     private final Space space = new Space();
-    private final Space newParent = new Space();
     private final Orientation orientation = space.orientation;
     private final Matrix3d map = new Matrix3d();
     private final Quaterniond turn = new Quaterniond();
@@ -53,8 +52,14 @@ final class WorldSpace {
     void setPosition(TransformGraph graph, long entity, float x, float y, float z) {
         PoseChecks.checkFinite("world position", entity, x, y, z);
         LocalTransform local = graph.world.write(entity, TransformTypes.LOCAL);
-        inverseOf(graph, graph.parentOf(entity), space).pointToLocal(point.set(x, y, z));
-        local.setPosition(graph.world.rowOf(entity), (float) point.x, (float) point.y, (float) point.z);
+        int row = graph.world.rowOf(entity);
+        long parent = graph.parentOf(entity);
+        if (parent == Entity.NONE && Roots.isOffset(local, row, graph.origin.position)) {
+            Roots.place(local, row, graph.origin.position, x, y, z);
+            return;
+        }
+        inverseOf(graph, parent, space).pointToLocal(point.set(x, y, z));
+        local.setPosition(row, (float) point.x, (float) point.y, (float) point.z);
     }
 
     Quaternionf rotation(TransformGraph graph, long entity, Quaternionf dest) {
@@ -87,12 +92,24 @@ final class WorldSpace {
 
     void lookAt(TransformGraph graph, long entity, Vector3fc target, Vector3fc upHint) {
         check("look-at target", entity, target);
+        graph.world.write(entity, TransformTypes.LOCAL);
+        back.set(space.set(fresh.compute(graph, entity)).origin).sub(target);
+        turnBackTo(graph, entity, upHint);
+    }
+
+    void lookAt(TransformGraph graph, long entity, Vector3dc absoluteTarget, Vector3fc upHint) {
+        graph.world.write(entity, TransformTypes.LOCAL);
+        back.set(fresh.spaceOf(graph, entity, absoluteTarget, space).origin);
+        turnBackTo(graph, entity, upHint);
+    }
+
+    /** Turns an entity's Z along {@link #back}, unless that is zero. */
+    private void turnBackTo(TransformGraph graph, long entity, Vector3fc upHint) {
         check("up direction", entity, upHint);
         if (up.set(upHint).lengthSquared() == 0) {
             throw new IllegalArgumentException("The up direction of " + Entity.toString(entity) + " must not be zero.");
         }
-        graph.world.write(entity, TransformTypes.LOCAL);
-        if (back.set(space.set(fresh.compute(graph, entity)).origin).sub(target).lengthSquared() == 0) {
+        if (back.lengthSquared() == 0) {
             return;
         }
         if (!Orientation.cross(up.normalize(), back.normalize(), right)) {
@@ -113,18 +130,6 @@ final class WorldSpace {
         LocalTransform local = graph.world.write(entity, TransformTypes.LOCAL);
         Quaterniond q = inverseOf(graph, graph.parentOf(entity), space).rotationToLocal(map);
         local.setRotation(graph.world.rowOf(entity), (float) q.x, (float) q.y, (float) q.z, (float) q.w);
-    }
-
-    /**
-     * Works out the {@link #pose} under a new parent that comes closest to an entity's world matrix, and returns whether
-     * it is exact.
-     */
-    boolean keepWorld(TransformGraph graph, long entity, long parent) {
-        loadUnscaled(graph, entity);
-        boolean exact = inverseOf(graph, parent, newParent).adopt(space, pose, 0);
-        PoseChecks.checkFinite("position under the new parent", entity, pose[0], pose[1], pose[2]);
-        PoseChecks.checkFinite("scale under the new parent", entity, pose[7], pose[8], pose[9]);
-        return exact;
     }
 
     /** Splits an entity's world matrix, with its own scale left out so that a zero there loses no rotation. */
@@ -150,11 +155,7 @@ final class WorldSpace {
     /** Loads the parent's {@link #space}, the entity's {@link #pose} and {@link #scale}, and its other axes as the map. */
     private void loadUnscaled(TransformGraph graph, long entity) {
         load(graph, graph.parentOf(entity), space);
-        if (graph.world.has(entity, TransformTypes.LOCAL)) {
-            graph.world.read(entity, TransformTypes.LOCAL).get(graph.world.rowOf(entity), 1, pose, 0);
-        } else {
-            Raw.identity(pose);
-        }
+        graph.world.read(entity, TransformTypes.LOCAL).get(graph.world.rowOf(entity), 1, pose, 0);
         scale.set(pose[7], pose[8], pose[9]);
         space.unscaledAxes(pose, 0, map);
     }
@@ -169,7 +170,7 @@ final class WorldSpace {
         return invert(load(graph, entity, dest), entity);
     }
 
-    private static Space invert(Space loaded, long entity) {
+    static Space invert(Space loaded, long entity) {
         if (!loaded.invert()) {
             throw new IllegalArgumentException("The world matrix of " + Entity.toString(entity)
                     + " is singular, so nothing can be converted into its space. Give it and its ancestors a scale that"

@@ -67,7 +67,8 @@ class FrameRateTest {
     @Test
     void aLoopWhoseStepsReadNoMatricesMakesNoPassForThem() {
         try (Rig rig = new Rig()) {
-            assertThat(rig.loop.schedule().systems(Phase.FIXED_UPDATE)).hasSize(3);
+            assertThat(rig.loop.schedule().systems(Phase.FIXED_UPDATE))
+                    .noneMatch(system -> system.access().allowsReading(WorldTransform.TYPE));
         }
     }
 

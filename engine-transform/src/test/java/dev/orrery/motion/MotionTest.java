@@ -53,9 +53,12 @@ class MotionTest {
     void theInstalledSystemsHaveOneOrder() {
         try (Rig rig = new Rig()) {
             assertThat(rig.loop.schedule().ambiguities()).isEmpty();
-            assertThat(rig.loop.schedule().systems(Phase.PRE_RENDER)).hasSize(3).endsWith(rig.motion.interpolation());
+            assertThat(rig.loop.schedule().systems(Phase.PRE_RENDER)).hasSize(4).endsWith(rig.motion.interpolation());
             assertThat(rig.loop.schedule().systems(Phase.FIXED_UPDATE))
-                    .startsWith(rig.motion.beforeStep())
+                    .element(1)
+                    .isSameAs(rig.motion.beforeStep());
+            assertThat(rig.loop.schedule().systems(Phase.FIXED_UPDATE))
+                    .hasSize(4)
                     .endsWith(rig.motion.afterStep());
         }
     }

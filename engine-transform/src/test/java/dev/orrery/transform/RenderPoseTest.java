@@ -111,7 +111,7 @@ class RenderPoseTest extends SceneFixture {
                 .add(renderPass)
                 .add(pass);
         try (EngineLoop loop = builder.order(renderPass, late).build()) {
-            assertThat(loop.schedule().systems(Phase.PRE_RENDER)).containsExactly(pass, renderPass, late);
+            assertThat(loop.schedule().systems(Phase.PRE_RENDER)).hasSize(4).endsWith(pass, renderPass, late);
         }
     }
 

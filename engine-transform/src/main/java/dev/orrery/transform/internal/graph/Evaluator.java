@@ -1,6 +1,7 @@
 package dev.orrery.transform.internal.graph;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.Raw;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -10,6 +11,8 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.joml.Matrix4x3f;
 import org.joml.Matrix4x3fc;
+import org.joml.Vector3d;
+import org.joml.Vector3dc;
 
 /** Calls transform functions, with matrices that it reuses. For one thread at a time. */
 public final class Evaluator {
@@ -17,6 +20,9 @@ public final class Evaluator {
     private final ArrayList<Matrix4x3f> inputs = new ArrayList<>();
     private final float[] result = new float[Raw.MATRIX];
     private int count;
+
+    /** Scratch for a caller of {@link #relateTo}. */
+    public final Vector3d rootAnchor = new Vector3d();
 
     private final List<Matrix4x3fc> view = new AbstractList<>() {
         @Override
@@ -39,6 +45,19 @@ public final class Evaluator {
             inputs.add(new Matrix4x3f());
         }
         Raw.load(matrices, at, inputs.get(count++));
+    }
+
+    /**
+     * Takes the references from the origin to a root's anchor. Only there is its matrix both its place and its local pose,
+     * and a function may use it as either.
+     */
+    public void relateTo(Vector3dc anchor, Vector3dc origin) {
+        for (int i = 0; i < count; i++) {
+            Matrix4x3f input = inputs.get(i);
+            input.m30(Anchors.relative(input.m30(), origin.x(), anchor.x()))
+                    .m31(Anchors.relative(input.m31(), origin.y(), anchor.y()))
+                    .m32(Anchors.relative(input.m32(), origin.z(), anchor.z()));
+        }
     }
 
     /** Replaces a matrix with what the function makes of it, or throws and leaves it as it is. */

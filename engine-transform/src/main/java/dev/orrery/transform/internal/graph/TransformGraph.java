@@ -2,6 +2,7 @@ package dev.orrery.transform.internal.graph;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import dev.orrery.transform.internal.kernel.PoseRows;
 import dev.orrery.transform.internal.kernel.Raw;
@@ -14,6 +15,8 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
 import org.joml.Matrix4x3fc;
+import org.joml.Vector3d;
+import org.joml.Vector3dc;
 import org.jspecify.annotations.Nullable;
 
 /** One world's links and references, and every edit of them. Its hooks keep them consistent with the world. */
@@ -25,6 +28,7 @@ public final class TransformGraph {
     public final PoseTypes types;
     public final Links links = new Links();
     public final References references = new References();
+    public final Origin origin = new Origin();
     public final List<LongConsumer> reparentHooks = new CopyOnWriteArrayList<>();
     public final List<KeepWorldHook> keepWorldHooks = new CopyOnWriteArrayList<>();
 
@@ -65,6 +69,24 @@ public final class TransformGraph {
     /** Returns the parent of a living entity, or none. */
     public long parentOf(long entity) {
         return world.entityAt(links.parent(Entity.index(entity)));
+    }
+
+    /**
+     * Stores the absolute position from which an entity's matrices start, and returns that: its root's anchor, or the origin
+     * at and below a computed transform.
+     */
+    public Vector3d baseOf(long entity, Vector3d dest) {
+        int node = Entity.index(entity);
+        while (references.computed(node) == null) {
+            if (links.parent(node) == 0) {
+                long root = world.entityAt(node);
+                return world.has(root, types.local())
+                        ? Anchors.get(world.read(root, types.local()), world.rowOf(root), dest)
+                        : dest.set(0);
+            }
+            node = links.parent(node);
+        }
+        return dest.set(origin.position);
     }
 
     /** Returns the index of an entity, or throws if it is not alive. */
@@ -329,6 +351,6 @@ public final class TransformGraph {
     /** Hears that an entity is about to get another parent, and a pose that keeps it where it is. It changes no structure. */
     @FunctionalInterface
     public interface KeepWorldHook {
-        void before(long entity, long newParent, float[] newPose);
+        void before(long entity, long newParent, float[] newPose, Vector3dc newAnchor);
     }
 }

@@ -14,6 +14,9 @@ public class PoseRows extends PackedRows {
 
     private int capacity;
 
+    /** Three for each row, or null until one is not zero. Volatile, since threads may set different rows at once. */
+    volatile double @Nullable [] anchors;
+
     /** Creates a column with no capacity, whose new rows are watched or not. */
     protected PoseRows(boolean watched) {
         super(IDENTITY);
@@ -48,22 +51,55 @@ public class PoseRows extends PackedRows {
         }
     }
 
+    final void storeAnchor(int row, double x, double y, double z) {
+        double[] stored = anchors;
+        if (stored == null) {
+            if (x == 0 && y == 0 && z == 0) {
+                return;
+            }
+            stored = allocateAnchors();
+        }
+        stored[3 * row] = x;
+        stored[3 * row + 1] = y;
+        stored[3 * row + 2] = z;
+    }
+
+    private synchronized double[] allocateAnchors() {
+        double[] stored = anchors;
+        if (stored == null) {
+            stored = new double[3 * capacity];
+            anchors = stored;
+        }
+        return stored;
+    }
+
     @Override
     protected final void resize(int rows) {
         super.resize(rows);
         capacity = rows;
         unset = unset == null ? null : Arrays.copyOf(unset, rows);
+        double[] stored = anchors;
+        if (stored != null) {
+            anchors = Arrays.copyOf(stored, 3 * rows);
+        }
     }
 
     @Override
     protected final void copyRow(int row, Column source, int sourceRow) {
         super.copyRow(row, source, sourceRow);
         watch(row, ((PoseRows) source).unsetParts(sourceRow));
+        double[] from = ((PoseRows) source).anchors;
+        if (from == null) {
+            storeAnchor(row, 0, 0, 0);
+        } else {
+            storeAnchor(row, from[3 * sourceRow], from[3 * sourceRow + 1], from[3 * sourceRow + 2]);
+        }
     }
 
     @Override
     protected final void clearRow(int row) {
         super.clearRow(row);
         watch(row, unsetAtFirst);
+        storeAnchor(row, 0, 0, 0);
     }
 }

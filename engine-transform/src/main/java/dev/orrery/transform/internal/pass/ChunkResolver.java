@@ -5,13 +5,16 @@ import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.Evaluator;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.Kernel;
 import dev.orrery.transform.internal.kernel.MatrixRows;
 import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.kernel.PoseRows;
 import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.kernel.ScalarKernel;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import org.joml.Vector3dc;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the chunks of one level. Any number of threads may call it, each for chunks of its own. */
@@ -37,12 +40,14 @@ final class ChunkResolver {
 
     private final World world;
     private final References references;
+    private final Vector3dc origin;
     private final PassIndex index;
     private final boolean render;
 
     ChunkResolver(TransformGraph graph, PassIndex index, boolean render) {
         world = graph.world;
         references = graph.references;
+        origin = graph.origin.ofMatrices;
         this.index = index;
         this.render = render;
     }
@@ -67,7 +72,8 @@ final class ChunkResolver {
             Kernel chosen = to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel;
             float[] poses = chunk.posesOf(from, to);
             // A row with no parent is on level zero, unless it is computed.
-            if (chunk.parents.indices[from] == 0) {
+            boolean roots = chunk.parents.indices[from] == 0;
+            if (roots) {
                 chosen.roots(poses, out, from, to);
             } else {
                 chunk.parents.verify(world, index.chunks, from, to);
@@ -76,11 +82,25 @@ final class ChunkResolver {
             if (evaluator != null) {
                 evaluate(chunk, evaluator, from);
             }
+            if (roots && (!Anchors.isZero(origin) || chunk.mayHaveAnchors())) {
+                offsetRoots(chunk, out, from, to);
+            }
             if (drawn != null) {
                 System.arraycopy(out, from * Raw.MATRIX, drawn, from * Raw.MATRIX, (to - from) * Raw.MATRIX);
             }
         }
         return count;
+    }
+
+    /** Takes the translations of a range of roots from their anchors to the origin. */
+    private void offsetRoots(PassChunk chunk, float[] out, int from, int to) {
+        for (int row = from; row < to; row++) {
+            PoseRows anchors = chunk.anchorsOf(row);
+            int at = row * Raw.MATRIX + 9;
+            out[at] = Anchors.relative(out[at], Anchors.get(anchors, row, 0), origin.x());
+            out[at + 1] = Anchors.relative(out[at + 1], Anchors.get(anchors, row, 1), origin.y());
+            out[at + 2] = Anchors.relative(out[at + 2], Anchors.get(anchors, row, 2), origin.z());
+        }
     }
 
     /** Completes a chunk's mask, and returns the number of dirty rows. */
@@ -189,6 +209,9 @@ final class ChunkResolver {
             long source = world.entityAt(edge.source);
             evaluator.addReference(
                     Raw.floats(index.matrices[world.chunkOf(source).index()]), world.rowOf(source) * Raw.MATRIX);
+        }
+        if (chunk.parents.indices[row] == 0) {
+            evaluator.relateTo(Anchors.get(chunk.anchorsOf(row), row, evaluator.rootAnchor), origin);
         }
         boolean again = computed.everyPass && !render;
         try {

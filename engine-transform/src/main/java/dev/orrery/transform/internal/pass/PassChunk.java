@@ -4,6 +4,7 @@ import dev.orrery.ecs.Chunk;
 import dev.orrery.transform.internal.graph.Evaluator;
 import dev.orrery.transform.internal.graph.PoseTypes;
 import dev.orrery.transform.internal.graph.References;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.MatrixRows;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import dev.orrery.transform.internal.kernel.PoseRows;
@@ -97,6 +98,15 @@ final class PassChunk {
             Raw.copyParts(parts, Raw.floats(poses), at, mixed, at);
         }
         return mixed;
+    }
+
+    boolean mayHaveAnchors() {
+        return Anchors.mayBeIn(poses) || (renderPoses != null && Anchors.mayBeIn(renderPoses));
+    }
+
+    /** Returns the column with a row's anchor. A derived pose has its own, and one that a user set has the entity's. */
+    PoseRows anchorsOf(int row) {
+        return renderPoses != null && derived != null && derived.contains(row) ? renderPoses : poses;
     }
 
     /** Returns the end of the dirty rows from {@code from} on that the kernel can take together. */

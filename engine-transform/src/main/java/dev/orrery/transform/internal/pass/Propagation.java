@@ -9,13 +9,16 @@ import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.loop.Stage;
 import dev.orrery.transform.internal.graph.Links;
+import dev.orrery.transform.internal.graph.Origin;
 import dev.orrery.transform.internal.graph.PoseTypes;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.graph.TransformGraph;
 import dev.orrery.transform.internal.kernel.Kernel;
 import dev.orrery.transform.internal.kernel.ScalarKernel;
+import dev.orrery.transform.internal.space.Following;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -44,6 +47,8 @@ public final class Propagation {
 
     private static final int CHUNKS_PER_SEED_BATCH = 4;
 
+    private final TransformGraph graph;
+    private final Origin origin;
     private final World world;
     private final PoseTypes types;
     private final Links links;
@@ -81,6 +86,8 @@ public final class Propagation {
     private boolean underWay;
 
     public Propagation(TransformGraph graph, boolean render) {
+        this.graph = graph;
+        origin = graph.origin;
         world = graph.world;
         types = graph.types;
         links = graph.links;
@@ -116,12 +123,27 @@ public final class Propagation {
 
     private boolean isDue() {
         world.checkWrite(types.matrices(render));
+        if (!render && !origin.followsInLoop) {
+            Following.catchUp(graph);
+            origin.announce();
+        }
+        if (hasNewOrigin()) {
+            return true;
+        }
         // A world with nothing to draw differently never starts tracking the changes of its world matrices.
         return !(render && moved.isEmpty()) && (underWay || moved.mayHaveChanges() || marked.mayHaveChanges());
     }
 
+    /** The render pass needs no such check, since it follows the world matrices that have changed. */
+    private boolean hasNewOrigin() {
+        return !render && !origin.ofMatrices.equals(origin.position);
+    }
+
     private void start(Kernel with) {
-        boolean cutShort = underWay;
+        boolean everything = underWay || hasNewOrigin();
+        if (!render) {
+            origin.ofMatrices.set(origin.position);
+        }
         underWay = true;
         kernel = with;
         current = null;
@@ -134,8 +156,11 @@ public final class Propagation {
         if (seeded.length < index.byChunk.length) {
             seeded = new PassChunk[index.byChunk.length];
         }
-        for (int number = 0; cutShort && number < index.levelCount(); number++) {
-            index.level(number).chunks.forEach(chunk -> enter(chunk).markAll());
+        for (int number = 0; everything && number < index.levelCount(); number++) {
+            List<PassChunk> chunks = index.level(number).chunks;
+            for (int i = 0; i < chunks.size(); i++) {
+                enter(chunks.get(i)).markAll();
+            }
         }
     }
 

@@ -5,9 +5,12 @@ import dev.orrery.transform.internal.graph.Evaluator;
 import dev.orrery.transform.internal.graph.IntList;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Anchors;
+import dev.orrery.transform.internal.kernel.PoseRows;
 import dev.orrery.transform.internal.kernel.Raw;
 import dev.orrery.transform.internal.kernel.RowKernel;
-import java.util.function.ObjLongConsumer;
+import org.joml.Vector3d;
+import org.joml.Vector3dc;
 
 /** Works out a world matrix from the poses as they are now, with the bits that a pass would give. One for each thread. */
 public final class FreshMatrices {
@@ -17,19 +20,21 @@ public final class FreshMatrices {
     public final float[] matrix = new float[FLOATS];
 
     private final float[] pose = new float[Raw.POSE];
+    private final Vector3d anchor = new Vector3d();
+    private final Space link = new Space();
     private final RowKernel kernel = new RowKernel();
     private final IntList stack = new IntList();
     private final Evaluator evaluator = new Evaluator();
     private final KnownMatrices known = new KnownMatrices();
 
-    private final ObjLongConsumer<float[]> adjust;
+    private final Adjustment adjust;
 
     public FreshMatrices() {
-        this((pose, entity) -> {});
+        this((entity, pose, anchor) -> {});
     }
 
     /** Creates one that lets a function change the copy of each entity's pose before it is used. */
-    public FreshMatrices(ObjLongConsumer<float[]> adjust) {
+    public FreshMatrices(Adjustment adjust) {
         this.adjust = adjust;
     }
 
@@ -52,18 +57,63 @@ public final class FreshMatrices {
 
     /** Returns an entity's local matrix. */
     public float[] computeLocal(TransformGraph graph, long entity) {
-        graph.world.read(entity, graph.types.local());
-        applyPose(graph, Entity.index(entity), true);
+        loadPose(graph, entity);
+        kernel.apply(pose, true, matrix);
         return matrix;
     }
 
-    /** Multiplies {@link #matrix} by a node's pose, or for a root replaces it. */
+    /**
+     * Stores an entity's space, multiplied out in doubles and relative to an absolute position, and returns that. No entity,
+     * and one without a transform, have absolute space itself.
+     */
+    public Space spaceOf(TransformGraph graph, long entity, Vector3dc base, Space dest) {
+        dest.reset();
+        if (entity == Entity.NONE || !graph.world.has(entity, graph.types.local())) {
+            dest.origin.sub(base);
+            return dest;
+        }
+        for (long at = entity; at != Entity.NONE; at = graph.parentOf(at)) {
+            if (graph.references.computed(Entity.index(at)) != null) {
+                link.set(compute(graph, at))
+                        .origin
+                        .add(anchor.set(graph.origin.position).sub(base));
+                return dest.putUnder(link);
+            }
+            dest.putUnder(localSpace(graph, at, base, link));
+        }
+        return dest;
+    }
+
+    /** Stores an entity's space relative to its parent, or a root's to an absolute position, and returns that. */
+    public Space localSpace(TransformGraph graph, long entity, Vector3dc base, Space dest) {
+        dest.set(computeLocal(graph, entity));
+        if (graph.links.parent(Entity.index(entity)) == 0) {
+            dest.origin.add(anchor.sub(base));
+        }
+        return dest;
+    }
+
+    /** Multiplies {@link #matrix} by a node's pose, or for a root replaces it, and then applies its function. */
     private void applyPose(TransformGraph graph, int node, boolean root) {
-        long entity = graph.world.entityAt(node);
-        float[] poses = Raw.floats(graph.world.read(entity, graph.types.local()));
-        System.arraycopy(poses, graph.world.rowOf(entity) * Raw.POSE, pose, 0, Raw.POSE);
-        adjust.accept(pose, entity);
+        loadPose(graph, graph.world.entityAt(node));
         kernel.apply(pose, root, matrix);
+        References.Computed computed = graph.references.computed(node);
+        if (computed != null) {
+            evaluate(graph, computed, graph.world.entityAt(node), root);
+        }
+        if (root) {
+            Vector3d origin = graph.origin.position;
+            matrix[9] = Anchors.relative(matrix[9], anchor.x, origin.x);
+            matrix[10] = Anchors.relative(matrix[10], anchor.y, origin.y);
+            matrix[11] = Anchors.relative(matrix[11], anchor.z, origin.z);
+        }
+    }
+
+    private void loadPose(TransformGraph graph, long entity) {
+        PoseRows poses = graph.world.read(entity, graph.types.local());
+        int row = graph.world.rowOf(entity);
+        System.arraycopy(Raw.floats(poses), row * Raw.POSE, pose, 0, Raw.POSE);
+        adjust.apply(entity, pose, Anchors.get(poses, row, anchor));
     }
 
     /** References make the way up a graph rather than a line, so each result is kept for all that share it. */
@@ -85,18 +135,18 @@ public final class FreshMatrices {
                     System.arraycopy(known.values, known.offsetOf(above), matrix, 0, FLOATS);
                 }
                 applyPose(graph, node, above == 0);
-                if (computed != null) {
-                    evaluate(computed, graph.world.entityAt(node));
-                }
                 known.put(node, matrix);
             }
         }
     }
 
-    private void evaluate(References.Computed computed, long entity) {
+    private void evaluate(TransformGraph graph, References.Computed computed, long entity, boolean root) {
         evaluator.begin();
         for (References.Edge edge : computed.references) {
             evaluator.addReference(known.values, known.offsetOf(edge.source));
+        }
+        if (root) {
+            evaluator.relateTo(anchor, graph.origin.position);
         }
         evaluator.apply(computed.function, entity, matrix, 0);
     }
@@ -105,5 +155,11 @@ public final class FreshMatrices {
         if (node != 0 && known.offsetOf(node) < 0) {
             stack.add(node);
         }
+    }
+
+    /** Changes the copies of an entity's pose and anchor before they are used. */
+    @FunctionalInterface
+    public interface Adjustment {
+        void apply(long entity, float[] pose, Vector3d anchor);
     }
 }

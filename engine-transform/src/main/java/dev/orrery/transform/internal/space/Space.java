@@ -69,6 +69,10 @@ public final class Space {
         return true;
     }
 
+    public Vector3d pointToWorld(Vector3d local) {
+        return axes.transform(local).add(origin);
+    }
+
     public Vector3d pointToLocal(Vector3d world) {
         return inverse.transform(world.sub(origin));
     }
@@ -100,9 +104,7 @@ public final class Space {
         from.unscaledAxes(pose, at, map);
         orientation.rotation.set(from.orientation.rotation);
         Quaterniond turn = rotationToLocal(map);
-        pointToLocal(from.axes
-                .transform(point.set(pose[at], pose[at + 1], pose[at + 2]))
-                .add(from.origin));
+        pointToLocal(from.pointToWorld(point.set(pose[at], pose[at + 1], pose[at + 2])));
         boolean exact =
                 orientation.reproduces(map, scale.set(pose[at + 7], pose[at + 8], pose[at + 9]), SHEAR_TOLERANCE);
         store(point, pose, at);
