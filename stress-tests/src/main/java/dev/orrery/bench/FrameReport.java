@@ -141,13 +141,13 @@ final class FrameReport {
     }
 
     String longTicks() {
-        Table table = new Table("Ticks of city", "First", "Next 500: median", "p99", "worst");
+        Table table = new Table("Ticks of city", "First", "Next 1,000: median", "p99", "worst");
         for (String event : LongTicksBenchmark.EVENTS) {
             List<IterationResult> found = Jmh.iterations(
                     "long ticks",
                     Jmh.options(LongTicksBenchmark.class, "measure")
                             .param("event", event)
-                            .warmupIterations(1)
+                            .warmupIterations(jmh.quick ? 0 : 1)
                             .measurementIterations(jmh.quick ? 1 : 5));
             List<Object> row = new ArrayList<>(List.of(event));
             addTimes(row, found, "first", "median", "p99", "worst");

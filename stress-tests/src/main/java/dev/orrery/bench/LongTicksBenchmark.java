@@ -21,7 +21,7 @@ public class LongTicksBenchmark {
     static final String STARTING = "Every 50 ticks, another thousand props move";
     static final List<String> EVENTS = List.of(STREAMED, AT_ONCE, STARTING);
 
-    private static final int TICKS = 500;
+    private static final int TICKS = 1000;
     private static final FrameScene CITY = FrameScene.CITY;
 
     @Param(STREAMED)
@@ -51,7 +51,7 @@ public class LongTicksBenchmark {
         FrameScene empty =
                 new FrameScene("", 0, 0, CITY.movers(), CITY.replaced(), 0, CITY.side(), CITY.far(), CITY.workers());
         try (OrreryFrame frame = new OrreryFrame(event.equals(STARTING) ? CITY : empty)) {
-            for (int tick = 0; tick < (event.equals(STARTING) ? TICKS / 2 : 1); tick++) {
+            for (int tick = 0; tick < (event.equals(STARTING) ? TICKS : 1); tick++) {
                 frame.tick();
             }
             System.gc();
