@@ -1,6 +1,7 @@
 package dev.orrery.render;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.render.internal.index.Affine;
 import dev.orrery.transform.WorldTransform;
 import java.util.Arrays;
 import java.util.Objects;
@@ -106,7 +107,7 @@ final class CameraSettings {
                 + minor(0, 1, 2) * minor(8, 0, 3)
                 - minor(0, 1, 3) * minor(8, 0, 2)
                 + minor(0, 2, 3) * minor(8, 0, 1);
-        if (!Affine.isFinite(nextProjection) || determinant == 0) {
+        if (!Affine.isFinite(nextProjection, 0, PROJECTION_FLOATS) || determinant == 0) {
             throw unusable(camera, "projection matrix", nextProjection);
         }
         System.arraycopy(nextProjection, 0, projection, 0, projection.length);

@@ -1,40 +1,29 @@
 package dev.orrery.render;
 
-import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobOptions;
-import dev.orrery.loop.Stage;
+import dev.orrery.render.internal.index.SpatialIndex;
 import dev.orrery.transform.RenderTransform;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
-/** The stage of {@link CullingSystem}: one step over every pair of a chunk and a camera that is out of date. */
-final class CullingStage extends Stage {
-    /** From 1 to 16 measured alike. Most chunks of a large world are settled by their hull, at next to no cost. */
-    private static final JobOptions CHUNKS =
-            RenderState.jobsNamed("culling chunks").withBatchSize(4);
-
+/**
+ * The stage of {@link CullingSystem}. A camera that stands still looks only at the entities in the log, and while none of
+ * them comes into view or leaves it, that is all. Any other camera searches the index.
+ */
+final class CullingStage extends SearchingStage {
     private final World world;
     private final List<CameraView> views;
-    private final ChunkList chunks;
-    private final BoundsStage bounds;
-    private final ArrayList<Visibility> stale = new ArrayList<>();
-    private final Range test = this::test;
-    private final AtomicLong tested = new AtomicLong();
-    private long boundsVersion;
+    private final EntityLog log;
+    private long tested;
 
-    CullingStage(World world, List<CameraView> views, ChunkList chunks, BoundsStage bounds) {
-        super(RenderState.jobsNamed("culling"));
+    CullingStage(World world, List<CameraView> views, SpatialIndex index, EntityLog log) {
+        super("culling", index);
         this.world = world;
         this.views = views;
-        this.chunks = chunks;
-        this.bounds = bounds;
+        this.log = log;
     }
 
     @Override
     protected boolean begin() {
-        stale.clear();
         if (views.isEmpty()) {
             return false;
         }
@@ -42,46 +31,78 @@ final class CullingStage extends Stage {
         world.checkWrite(Visibility.RESOURCE);
         world.checkRead(RenderTypes.CAMERA);
         world.checkRead(RenderTransform.TYPE);
-        boolean chunksChanged = chunks.refresh();
-        boolean boundsChanged = boundsVersion != bounds.version();
-        boundsVersion = bounds.version();
+        world.checkRead(WorldBounds.TYPE);
+        boolean due = !log.isEmpty();
         for (int i = 0; i < views.size(); i++) {
-            Visibility visibility = views.get(i).visibility;
-            if (visibility.prepare(boundsChanged, chunksChanged)) {
-                stale.add(visibility);
-            }
+            CameraView view = views.get(i);
+            int row = world.rowOf(view.camera);
+            CameraSettings settings =
+                    world.read(view.camera, RenderTypes.CAMERA).get(row);
+            view.needsSearch |= view.frustum.follow(settings, world.read(view.camera, RenderTransform.TYPE), row);
+            due |= view.needsSearch;
         }
-        return !stale.isEmpty();
+        return due;
     }
 
     @Override
     protected boolean step(int step) {
-        tested.set(0);
-        int pairs = Math.multiplyExact(stale.size(), chunks.size());
-        // Testing a box takes about a quarter as long as computing a matrix, and a chunk's hull settles most.
-        share(
-                CHUNKS,
-                pairs,
-                Math.min((long) stale.size() * world.entityCount(), (long) pairs * Chunk.maxRows()) / 4,
-                test);
-        return false;
+        if (step > 0) {
+            shareGathering();
+            return false;
+        }
+        forgetCameras();
+        tested = 0;
+        boolean any = false;
+        for (int i = 0; i < views.size(); i++) {
+            CameraView view = views.get(i);
+            view.needsSearch = view.needsSearch || !catchUp(view);
+            if (view.needsSearch) {
+                view.needsFilling = true;
+                search(view.seen);
+                tested += view.seen.testedCount();
+                any = true;
+            }
+        }
+        if (any) {
+            shareTests();
+        }
+        return any;
     }
 
-    /** A chunk's cameras are neighbours, so that its bounds are fetched from memory once for them all. */
-    private void test(int from, int to) {
-        long rows = 0;
-        for (int pair = from; pair < to; pair++) {
-            rows += stale.get(pair % stale.size()).test(pair / stale.size());
+    /** Passes the log's visible entities on to be patched. Returns false unless the camera sees the same ones as before. */
+    private boolean catchUp(CameraView view) {
+        if (log.hasOverflowed() || log.size() > EntityLog.limitFor(view.seen.count())) {
+            return false;
         }
-        tested.addAndGet(rows);
+        tested += log.size();
+        for (int i = 0; i < log.size(); i++) {
+            long entity = log.get(i);
+            boolean visible = RenderState.isRenderable(world, entity)
+                    && view.frustum.planes.sees(world.read(entity, WorldBounds.TYPE).boxes, world.rowOf(entity));
+            if (visible != view.seen.contains(entity)) {
+                return false;
+            }
+            if (visible) {
+                view.moved.add(entity);
+            }
+        }
+        return true;
     }
 
     @Override
     protected int end() {
-        for (int i = 0; i < stale.size(); i++) {
-            stale.get(i).finish();
+        int mostVisible = 0;
+        for (int i = 0; i < views.size(); i++) {
+            CameraView view = views.get(i);
+            if (view.needsSearch) {
+                view.needsSearch = false;
+                view.indexVersion = index.version();
+                view.rowVersion = world.rowVersion();
+            }
+            mostVisible = Math.max(mostVisible, view.seen.count());
         }
-        stale.clear();
-        return (int) Math.min(tested.get(), Integer.MAX_VALUE);
+        log.reset(mostVisible);
+        forgetCameras();
+        return (int) Math.min(tested, Integer.MAX_VALUE);
     }
 }

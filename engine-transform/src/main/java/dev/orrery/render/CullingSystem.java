@@ -9,10 +9,10 @@ import dev.orrery.transform.RenderTransform;
  * The stage that writes each camera's {@link Visibility}, after {@link BoundsSystem}.
  *
  * <p>An entity is visible unless it is hidden, shares no layer with the camera, or has its {@link WorldBounds} wholly
- * behind one of the frustum's planes. So nothing in view is ever culled, and a box just outside an edge may be kept. A
- * chunk that is wholly outside or inside is settled without testing its rows. A still camera tests only the chunks that
- * changed; with none, it takes constant time. The jobs' names start with {@code culling}, and their trace category is
- * {@code render}. One system can serve many worlds.
+ * behind one of the frustum's planes. So nothing in view is ever culled, and a box just outside an edge may be kept. The
+ * time follows what is near the view and what has moved lately, in whatever order the entities were created. A still camera
+ * tests only what changed; with nothing, it takes constant time. The jobs' names start with {@code culling}, and their
+ * trace category is {@code render}. One system can serve many worlds.
  */
 public final class CullingSystem extends StageSystem {
     private static final SystemAccess ACCESS = SystemAccess.builder()
@@ -26,8 +26,8 @@ public final class CullingSystem extends StageSystem {
     }
 
     /**
-     * Returns the number of entities, summed over the cameras, in the chunks whose rows this system's last run had to
-     * test against planes. Any thread may call it.
+     * Returns the number of entities, summed over the cameras, that this system's last run had to test against planes one
+     * by one. Any thread may call it.
      */
     public int testedCount() {
         return lastCount();

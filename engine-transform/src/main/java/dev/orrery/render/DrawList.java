@@ -1,10 +1,8 @@
 package dev.orrery.render;
 
 import dev.orrery.ecs.Resource;
-import dev.orrery.ecs.World;
+import dev.orrery.render.internal.draw.Instances;
 import dev.orrery.transform.WorldTransform;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.Objects;
 import org.joml.Matrix4f;
@@ -30,89 +28,79 @@ public final class DrawList {
     /** The bytes from one instance to the next. */
     public static final int INSTANCE_BYTES = INSTANCE_FLOATS * Float.BYTES;
 
-    /** Jobs write this by index alone. Users get another view, so that its position and limit are theirs. */
-    FloatBuffer storage = allocate(0);
+    final Instances instances = new Instances();
+    final Viewpoint viewpoint = new Viewpoint();
+    long version;
 
-    long[] entities = new long[0];
-    float[] distances = new float[0];
-    /** For each batch, twice its mesh key, plus one if it is mirrored. */
-    int[] groups = new int[0];
-    /** For each batch its first instance, and after them the number of instances. */
-    int[] starts = new int[1];
+    DrawList() {}
 
-    private final float[] view = new float[WorldTransform.FLOATS];
-    private final float[] projection = new float[CameraSettings.PROJECTION_FLOATS];
-    private final float[] eye = new float[3];
-    private FloatBuffer published = storage.asReadOnlyBuffer();
-    private int instanceCount;
-    private int batchCount;
-    private long version;
-
-    DrawList(Frustum frustum) {
-        copyCamera(frustum);
-    }
-
-    /** Returns a number that grows whenever the list is filled again. While it stays, an upload can be skipped. */
+    /** Returns a number that grows whenever the list is written. While it stays, an upload can be skipped. */
     public long version() {
         return version;
     }
 
     /** Returns the number of instances in all batches. */
     public int instanceCount() {
-        return instanceCount;
+        return instances.count;
     }
 
     /**
-     * Returns the render matrices of all instances, in a read-only direct buffer in native order. Each call sets its
-     * position to zero and its limit to the last instance's end, so threads that share it should read by index. It is
-     * the same buffer from tick to tick, until the list outgrows it.
+     * Returns the render matrices of all instances, in a read-only direct buffer in native order, from position zero to the
+     * last instance's end. Its position and limit are the caller's own until the next run, so ask again in each tick. The
+     * first 64 calls after a run allocate nothing in a steady state.
      */
     public FloatBuffer matrices() {
-        return published.limit(instanceCount * INSTANCE_FLOATS).position(0);
+        return instances.view();
     }
 
     /** Returns an instance's entity, which may have been destroyed since. */
     public long entity(int instance) {
-        return entities[Objects.checkIndex(instance, instanceCount)];
+        return instances.entities[Objects.checkIndex(instance, instances.count)];
     }
 
-    /** Returns the distance in world space from the camera to the centre of an instance's bounds. */
+    /**
+     * Returns the distance in world space from the camera to the centre of an instance's bounds. Under an orthographic
+     * projection that is the depth along the direction of view, which is negative behind the camera.
+     */
     public float distance(int instance) {
-        return distances[Objects.checkIndex(instance, instanceCount)];
+        Objects.checkIndex(instance, instances.count);
+        return viewpoint.distance(
+                instances.center(instance, 0), instances.center(instance, 1), instances.center(instance, 2));
     }
 
     /** Returns the number of batches. None is empty. */
     public int batchCount() {
-        return batchCount;
+        return instances.batchCount;
     }
 
     /** Returns a batch's mesh key. */
     public int batchMesh(int batch) {
-        return groups[Objects.checkIndex(batch, batchCount)] >> 1;
+        return instances.groups[Objects.checkIndex(batch, instances.batchCount)] >> 1;
     }
 
     /** Returns whether a batch's matrices have a negative determinant, so that its front faces wind the other way. */
     public boolean isBatchMirrored(int batch) {
-        return (groups[Objects.checkIndex(batch, batchCount)] & 1) != 0;
+        return (instances.groups[Objects.checkIndex(batch, instances.batchCount)] & 1) != 0;
     }
 
     /** Returns a batch's first instance. */
     public int batchStart(int batch) {
-        return starts[Objects.checkIndex(batch, batchCount)];
+        return instances.starts[Objects.checkIndex(batch, instances.batchCount)];
     }
 
     /** Returns the number of instances in a batch. */
     public int batchSize(int batch) {
-        return starts[Objects.checkIndex(batch, batchCount) + 1] - starts[batch];
+        return instances.starts[Objects.checkIndex(batch, instances.batchCount) + 1] - instances.starts[batch];
     }
 
     /** Stores the position in world space that the list was culled from in {@code dest}, and returns that. */
     public Vector3f cameraPosition(Vector3f dest) {
-        return dest.set(eye[0], eye[1], eye[2]);
+        return dest.set(viewpoint.eye[0], viewpoint.eye[1], viewpoint.eye[2]);
     }
 
     /** Stores the view matrix that the list was culled with in {@code dest}, and returns that. */
     public Matrix4x3f view(Matrix4x3f dest) {
+        float[] view = viewpoint.view;
         return dest.set(
                 view[0], view[1], view[2], view[3], view[4], view[5], view[6], view[7], view[8], view[9], view[10],
                 view[11]);
@@ -120,7 +108,7 @@ public final class DrawList {
 
     /** Stores the projection that the list was culled with in {@code dest}, and returns that. */
     public Matrix4f projection(Matrix4f dest) {
-        return Frustum.load(projection, dest);
+        return Frustum.load(viewpoint.projection, dest);
     }
 
     /**
@@ -128,53 +116,17 @@ public final class DrawList {
      * by column, for a {@code mat4}.
      */
     public float[] viewProjection(float[] dest, int offset) {
+        float[] projection = viewpoint.projection;
         Objects.checkFromIndexSize(offset, projection.length, dest.length);
         for (int column = 0; column < 4; column++) {
             for (int row = 0; row < 4; row++) {
                 double sum = column == 3 ? projection[12 + row] : 0;
                 for (int k = 0; k < 3; k++) {
-                    sum += (double) projection[k * 4 + row] * view[column * 3 + k];
+                    sum += (double) projection[k * 4 + row] * viewpoint.view[column * 3 + k];
                 }
                 dest[offset + column * 4 + row] = (float) sum;
             }
         }
         return dest;
-    }
-
-    /** Empties the list, so that a run that fails leaves nothing half written, and makes room. */
-    void reserve(int instances, int batches) {
-        instanceCount = 0;
-        batchCount = 0;
-        version++;
-        if (entities.length < instances) {
-            int capacity = Math.min(instances + instances / 2, World.maxEntities());
-            storage = allocate(capacity);
-            published = storage.asReadOnlyBuffer();
-            distances = new float[capacity];
-            entities = new long[capacity];
-        }
-        if (groups.length < batches) {
-            starts = new int[2 * batches + 1];
-            groups = new int[2 * batches];
-        }
-    }
-
-    void publish(int instances, int batches, Frustum frustum) {
-        instanceCount = instances;
-        batchCount = batches;
-        starts[batches] = instances;
-        copyCamera(frustum);
-    }
-
-    private void copyCamera(Frustum frustum) {
-        System.arraycopy(frustum.view, 0, view, 0, view.length);
-        System.arraycopy(frustum.projection, 0, projection, 0, projection.length);
-        System.arraycopy(frustum.eye, 0, eye, 0, eye.length);
-    }
-
-    private static FloatBuffer allocate(int instances) {
-        return ByteBuffer.allocateDirect(instances * INSTANCE_BYTES)
-                .order(ByteOrder.nativeOrder())
-                .asFloatBuffer();
     }
 }

@@ -1,132 +1,205 @@
 package dev.orrery.render;
 
+import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Query;
+import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
-import dev.orrery.loop.Stage;
+import dev.orrery.render.internal.draw.Filling;
+import dev.orrery.render.internal.draw.Staging;
+import dev.orrery.render.internal.index.Pool;
+import dev.orrery.render.internal.index.SpatialIndex;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The stage of {@link InstanceSystem}: the three steps of {@link CameraView}'s sort, each for all cameras at once. */
-final class InstanceStage extends Stage {
-    private static final JobOptions COUNT =
-            RenderState.jobsNamed("instances count").withBatchSize(1);
-    private static final JobOptions MERGE = RenderState.jobsNamed("instances merge");
+/**
+ * The stage of {@link InstanceSystem}. A list whose entities and batches still hold is patched in place. The others are
+ * filled anew, all at once.
+ */
+final class InstanceStage extends SearchingStage {
+    private static final JobOptions SORT =
+            RenderState.jobsNamed("instances sort").withBatchSize(1);
     private static final JobOptions FILL =
             RenderState.jobsNamed("instances fill").withBatchSize(1);
 
-    /** Merging the counts of one range of chunks for one range of groups takes about as long as this many rows. */
-    private static final int ROWS_PER_MERGE = 8;
+    // How many instances are sorted, or filled, in the time of one of a stage's rows.
+    private static final int SORTED_IN_A_ROW = 4;
+    private static final int FILLED_IN_A_ROW = 2;
 
     private final World world;
     private final List<CameraView> views;
-    /** Sees the mesh keys that a system sets after the culling. */
+    private final EntityLog log;
+    /** Sees the mesh keys that a system sets after the bounds. */
     private final Query edited;
 
+    private final long[] editedRows = new long[Chunk.maxRows() / Long.SIZE];
     private final ArrayList<CameraView> stale = new ArrayList<>();
-    private final ArrayList<SortRange> slices = new ArrayList<>();
-    private final ArrayList<GroupRange> pages = new ArrayList<>();
-    private final ChunkVisitor noteEdit = (chunk, rows) -> anyEdited = true;
-    private final Range count = this::count;
-    private final Range merge = this::merge;
-    private final Range fill = this::fill;
+    private final Parts<Filling> slices = new Parts<>();
+    private final Pool<Staging> scratch = new Pool<>(Filling.SLICE, Staging::new);
+    private final ChunkVisitor noteEdits = this::noteEdits;
+    private final Parts.Task<Filling> sortTask = (filling, from, to) -> runSlices(filling, from, to, false);
+    private final Parts.Task<Filling> fillTask = (filling, from, to) -> runSlices(filling, from, to, true);
+    private final Range sort = (from, to) -> slices.run(from, to, sortTask);
+    private final Range fill = (from, to) -> slices.run(from, to, fillTask);
+    private int editCount;
     private long instances;
-    private boolean anyEdited;
+    private long patched;
 
-    InstanceStage(World world, List<CameraView> views) {
-        super(RenderState.jobsNamed("instances"));
+    InstanceStage(World world, List<CameraView> views, SpatialIndex index, EntityLog log) {
+        super("instances", index);
         this.world = world;
         this.views = views;
+        this.log = log;
         edited = world.query().changed(RenderTypes.RENDERABLE).build();
     }
 
     @Override
     protected boolean begin() {
-        stale.clear();
         if (views.isEmpty()) {
             return false;
         }
         world.checkWrite(DrawList.RESOURCE);
-        if (edited.mayHaveChanges()) {
-            edited.forEach(noteEdit);
-        }
+        world.checkRead(Visibility.RESOURCE);
+        boolean due = edited.mayHaveChanges();
         for (int i = 0; i < views.size(); i++) {
             CameraView view = views.get(i);
-            view.visibility.checkCurrent();
-            if (anyEdited || view.shownVersion != view.visibility.version) {
-                stale.add(view);
-            }
+            view.list.instances.recycleViews();
+            due |= view.needsFilling || !view.moved.isEmpty();
         }
-        return !stale.isEmpty();
+        return due;
     }
 
     @Override
     protected boolean step(int step) {
         switch (step) {
-            case 0 -> startCounting();
-            case 1 -> startMerging();
-            default -> startFilling();
+            case 0 -> findStaleLists();
+            case 1 -> shareGathering();
+            case 2 -> shareSorting();
+            default -> shareFilling();
         }
-        return step < 2;
+        return step < 3 && !stale.isEmpty();
     }
 
-    private void startCounting() {
-        slices.clear();
-        instances = 0;
-        for (int i = 0; i < stale.size(); i++) {
-            stale.get(i).slice(slices);
-            instances += stale.get(i).visibility.count();
+    private void findStaleLists() {
+        forgetCameras();
+        editCount = 0;
+        patched = 0;
+        if (edited.mayHaveChanges()) {
+            edited.forEach(noteEdits);
         }
-        share(COUNT, slices.size(), instances, count);
+        for (int i = 0; i < views.size(); i++) {
+            CameraView view = views.get(i);
+            view.needsFilling = view.needsFilling || !patch(view);
+            view.moved.reset(view.seen.count());
+            if (view.needsFilling) {
+                stale.add(view);
+                if (!isCurrent(view)) {
+                    search(view.seenAgain);
+                }
+            }
+        }
+        shareTests();
     }
 
-    private void startMerging() {
-        pages.clear();
-        long merges = 0;
+    /** Returns whether the rows that the culling found are still where they were. If not, the same search is made again. */
+    private boolean isCurrent(CameraView view) {
+        return view.indexVersion == index.version() && view.rowVersion == world.rowVersion() && !view.needsSearch;
+    }
+
+    private void noteEdits(Chunk chunk, Rows rows) {
+        int[] meshes = chunk.read(RenderTypes.RENDERABLE).meshes;
+        index.copyMeshes(chunk.read(WorldBounds.TYPE).boxes, rows.copyTo(editedRows), meshes);
+        editCount += rows.count();
+        for (int i = 0; i < views.size(); i++) {
+            CameraView view = views.get(i);
+            view.needsFilling |= editCount > EntityLog.limitFor(view.seen.count());
+            for (int row = rows.first(); row >= 0 && !view.needsFilling; row = rows.next(row)) {
+                view.needsFilling = view.list.instances.hasOtherMesh(chunk.entity(row), meshes[row]);
+            }
+        }
+    }
+
+    /** Rewrites the instances that moved. Returns false if that is not enough. */
+    private boolean patch(CameraView view) {
+        EntityLog moved = view.moved;
+        if (moved.isEmpty() || moved.hasOverflowed()) {
+            return moved.isEmpty();
+        }
+        view.list.version++;
+        for (int i = 0; i < moved.size(); i++) {
+            long entity = moved.get(i);
+            if (!RenderState.isRenderable(world, entity)) {
+                return false;
+            }
+            Chunk chunk = world.chunkOf(entity);
+            int row = world.rowOf(entity);
+            int mesh = chunk.read(RenderTypes.RENDERABLE).meshes[row];
+            if (!view.list.instances.patch(
+                    chunk.read(WorldBounds.TYPE).boxes, row, RenderState.matrices(chunk), mesh)) {
+                return false;
+            }
+        }
+        patched += moved.size();
+        return true;
+    }
+
+    private void shareSorting() {
         for (int i = 0; i < stale.size(); i++) {
             CameraView view = stale.get(i);
-            view.gatherPages(pages);
-            merges += (long) view.usedPages.size() * view.sliceCount;
+            slices.add(view.filling, view.filling.begin(isCurrent(view) ? view.seen : view.seenAgain));
+            scratch.reserve(view.filling.sliceSize());
+            instances += view.filling.count();
         }
-        share(MERGE, pages.size(), merges * ROWS_PER_MERGE, merge);
+        share(SORT, slices.total(), instances / SORTED_IN_A_ROW, sort);
     }
 
-    private void startFilling() {
+    private void shareFilling() {
         for (int i = 0; i < stale.size(); i++) {
-            stale.get(i).placePages();
+            stale.get(i).list.version++;
+            stale.get(i).filling.merge();
         }
-        share(FILL, slices.size(), instances, fill);
+        share(FILL, slices.total(), instances / FILLED_IN_A_ROW, fill);
     }
 
-    private void count(int from, int to) {
-        for (int i = from; i < to; i++) {
-            slices.get(i).count();
+    private void runSlices(Filling filling, int from, int to, boolean sorted) {
+        Staging staging = scratch.take();
+        for (int slice = from; slice < to; slice++) {
+            if (sorted) {
+                filling.fill(slice, staging);
+            } else {
+                filling.sort(slice, staging);
+            }
         }
-    }
-
-    private void merge(int from, int to) {
-        for (int i = from; i < to; i++) {
-            pages.get(i).merge();
-        }
-    }
-
-    private void fill(int from, int to) {
-        for (int i = from; i < to; i++) {
-            slices.get(i).fill();
-        }
+        scratch.give(staging);
     }
 
     @Override
     protected int end() {
         for (int i = 0; i < stale.size(); i++) {
-            stale.get(i).finish();
+            CameraView view = stale.get(i);
+            view.filling.end();
+            view.list.viewpoint.set(view.frustum.viewpoint);
+            view.seenAgain.clear();
+            // Boxes that changed after the culling may have put other entities in the list than the next one expects.
+            view.needsFilling = !log.isEmpty() && !isCurrent(view);
         }
-        // Nothing here may keep a camera's buffers once the camera is gone.
+        long written = instances + patched;
+        forgetCameras();
+        return (int) Math.min(written, Integer.MAX_VALUE);
+    }
+
+    @Override
+    void forgetCameras() {
+        super.forgetCameras();
         stale.clear();
         slices.clear();
-        pages.clear();
-        anyEdited = false;
-        return (int) Math.min(instances, Integer.MAX_VALUE);
+        instances = 0;
+    }
+
+    @Override
+    void trim() {
+        super.trim();
+        scratch.trim();
     }
 }

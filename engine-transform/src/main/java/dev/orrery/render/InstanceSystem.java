@@ -7,10 +7,9 @@ import dev.orrery.transform.RenderTransform;
 
 /**
  * The stage that fills each camera's {@link DrawList}, after {@link CullingSystem}. It reads the mesh keys, so a system
- * between the two can choose levels of detail. A list that is up to date is left as it is, in constant time. The jobs'
- * names start with {@code instances}, and their trace category is {@code render}. One system can serve many worlds.
- *
- * <p>A run fails with {@link IllegalStateException} if the world's structure has changed since the culling.
+ * between the two can choose levels of detail. While a still camera sees the same entities, only those that moved are
+ * written again; with none, it takes constant time. An entity that is destroyed after the culling may be left out. The
+ * jobs' names start with {@code instances}, and their trace category is {@code render}. One system can serve many worlds.
  */
 public final class InstanceSystem extends StageSystem {
     private static final SystemAccess ACCESS = SystemAccess.builder()

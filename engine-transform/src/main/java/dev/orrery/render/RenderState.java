@@ -1,16 +1,23 @@
 package dev.orrery.render;
 
+import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
+import dev.orrery.render.internal.index.SpatialIndex;
+import dev.orrery.transform.RenderTransform;
+import dev.orrery.transform.internal.kernel.Raw;
 import java.util.ArrayList;
 import java.util.Arrays;
 
 /** What this package keeps for one world. The list of cameras changes only with structure. */
-final class RenderState {
+final class RenderState implements SpatialIndex.Chunks {
     private final World world;
     final HiddenSubtrees hidden;
-    private final ChunkList chunks;
+    final SpatialIndex index = new SpatialIndex(this);
+    /** The renderables that have changed or gone since the last culling. */
+    private final EntityLog log = new EntityLog();
+
     private final ArrayList<CameraView> views = new ArrayList<>();
     final BoundsStage bounds;
     final CullingStage culling;
@@ -22,10 +29,9 @@ final class RenderState {
     private RenderState(World world) {
         this.world = world;
         hidden = new HiddenSubtrees(world);
-        chunks = new ChunkList(world);
-        bounds = new BoundsStage(world, hidden);
-        culling = new CullingStage(world, views, chunks, bounds);
-        instances = new InstanceStage(world, views);
+        bounds = new BoundsStage(world, hidden, index, log);
+        culling = new CullingStage(world, views, index, log);
+        instances = new InstanceStage(world, views, index, log);
         world.query().all(RenderTypes.CAMERA).build().forEach((chunk, rows) -> {
             for (int row = 0; row < chunk.size(); row++) {
                 addCamera(chunk.entity(row));
@@ -33,6 +39,7 @@ final class RenderState {
         });
         world.onAdd(RenderTypes.CAMERA, this::addCamera);
         world.onRemove(RenderTypes.CAMERA, this::removeCamera);
+        world.onRemove(RenderTypes.RENDERABLE, this::removeRenderable);
     }
 
     static JobOptions jobsNamed(String name) {
@@ -41,6 +48,24 @@ final class RenderState {
 
     static RenderState of(World world) {
         return world.service(RenderState.class, RenderState::new);
+    }
+
+    static float[] matrices(Chunk chunk) {
+        return Raw.floats(chunk.read(RenderTransform.TYPE));
+    }
+
+    static boolean isRenderable(World world, long entity) {
+        return world.isAlive(entity) && world.has(entity, RenderTypes.RENDERABLE);
+    }
+
+    @Override
+    public float[] matricesAround(long entity) {
+        return matrices(world.chunkOf(entity));
+    }
+
+    @Override
+    public int[] meshesAround(long entity) {
+        return world.read(entity, RenderTypes.RENDERABLE).meshes;
     }
 
     CameraView viewOf(long camera) {
@@ -52,6 +77,23 @@ final class RenderState {
                             : "There is no Camera on " + Entity.toString(camera) + ". Add Cameras.TYPE to it first.");
         }
         return views.get(at);
+    }
+
+    private void removeRenderable(long entity) {
+        index.remove(entity);
+        log.add(entity);
+    }
+
+    /** Gives back the memory that has not been needed since the last call. Nothing else uses the world. */
+    void trim() {
+        index.trim();
+        log.trim();
+        bounds.trim();
+        culling.trim();
+        instances.trim();
+        for (int i = 0; i < views.size(); i++) {
+            views.get(i).trim();
+        }
     }
 
     private int find(long camera) {
@@ -66,7 +108,7 @@ final class RenderState {
             }
             System.arraycopy(cameras, at, cameras, at + 1, views.size() - at);
             cameras[at] = camera;
-            views.add(at, new CameraView(new Visibility(world, chunks, camera), chunks));
+            views.add(at, new CameraView(world, camera));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.orrery.render;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
+import dev.orrery.render.internal.index.LocalBoxes;
 import java.util.Arrays;
 import org.joml.Vector3f;
 import org.joml.Vector3fc;
@@ -22,18 +23,14 @@ public final class Renderable extends Column {
     /** The tag that hides an entity and all below it. Add and remove it like any component, by command too. */
     public static final ComponentType<Column> HIDDEN = RenderTypes.HIDDEN;
 
-    /** The floats of a box: its least corner, then its greatest. */
-    static final int BOX = 6;
-
     int[] meshes = new int[0];
     int[] layers = new int[0];
-    float[] boxes = new float[0];
+    final LocalBoxes boxes = new LocalBoxes();
 
     Renderable() {}
 
     /**
-     * Returns the greatest mesh key. A later version may allow more. Keys that lie close together are grouped fastest. Any
-     * thread may ask.
+     * Returns the greatest mesh key. A later version may allow more. Any thread may ask.
      */
     public static int maxMesh() {
         return (1 << 20) - 1;
@@ -68,14 +65,12 @@ public final class Renderable extends Column {
 
     /** Stores the least corner of a row's box, as last set, in {@code dest}, and returns that. */
     public Vector3f boundsMin(int row, Vector3f dest) {
-        int at = checkRow(row) * BOX;
-        return dest.set(boxes[at], boxes[at + 1], boxes[at + 2]);
+        return dest.set(boxes.minX[checkRow(row)], boxes.minY[row], boxes.minZ[row]);
     }
 
     /** Stores the greatest corner of a row's box, as last set, in {@code dest}, and returns that. */
     public Vector3f boundsMax(int row, Vector3f dest) {
-        int at = checkRow(row) * BOX;
-        return dest.set(boxes[at + 3], boxes[at + 4], boxes[at + 5]);
+        return dest.set(boxes.maxX[checkRow(row)], boxes.maxY[row], boxes.maxZ[row]);
     }
 
     /**
@@ -86,13 +81,7 @@ public final class Renderable extends Column {
     public void setBounds(int row, float minX, float minY, float minZ, float maxX, float maxY, float maxZ) {
         checkBounds(entity(row), minX, minY, minZ, maxX, maxY, maxZ);
         markChanged(row);
-        int at = row * BOX;
-        boxes[at] = minX;
-        boxes[at + 1] = minY;
-        boxes[at + 2] = minZ;
-        boxes[at + 3] = maxX;
-        boxes[at + 4] = maxY;
-        boxes[at + 5] = maxZ;
+        boxes.set(row, minX, minY, minZ, maxX, maxY, maxZ);
     }
 
     /** As {@link #setBounds(int, float, float, float, float, float, float)}, from the least and the greatest corner. */
@@ -127,7 +116,7 @@ public final class Renderable extends Column {
     protected void resize(int capacity) {
         meshes = Arrays.copyOf(meshes, capacity);
         layers = Arrays.copyOf(layers, capacity);
-        boxes = Arrays.copyOf(boxes, capacity * BOX);
+        boxes.resize(capacity);
     }
 
     @Override
@@ -135,14 +124,13 @@ public final class Renderable extends Column {
         Renderable from = (Renderable) source;
         meshes[row] = from.meshes[sourceRow];
         layers[row] = from.layers[sourceRow];
-        System.arraycopy(from.boxes, sourceRow * BOX, boxes, row * BOX, BOX);
+        boxes.copyRow(row, from.boxes, sourceRow);
     }
 
     @Override
     protected void clearRow(int row) {
         meshes[row] = 0;
         layers[row] = 1;
-        Arrays.fill(boxes, row * BOX, row * BOX + 3, -0.5f);
-        Arrays.fill(boxes, row * BOX + 3, row * BOX + BOX, 0.5f);
+        boxes.set(row, -0.5f, -0.5f, -0.5f, 0.5f, 0.5f, 0.5f);
     }
 }

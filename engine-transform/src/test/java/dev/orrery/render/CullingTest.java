@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.transform.RenderTransform;
+import java.util.stream.IntStream;
 import org.joml.Matrix4f;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
@@ -189,38 +189,47 @@ class CullingTest {
         studio.renderables.setBounds(sky, -most, -most, -most, most, most, most);
         long parent = studio.transforms.create();
         studio.transforms.setScale(parent, 1e30f, 1e30f, 1e30f);
-        long overflowing = studio.childBox(parent);
-        studio.transforms.setScale(overflowing, 1e30f, 1e30f, 1e30f);
         long behind = studio.childBox(parent);
         studio.transforms.setPosition(behind, 0, 0, 5);
         long flat = studio.box(0, 0, 0, -10);
         studio.transforms.setScale(flat, 0, 0, 0);
 
-        assertThat(studio.draw()).containsExactlyInAnyOrder(sky, overflowing, flat);
+        assertThat(studio.draw()).containsExactlyInAnyOrder(sky, flat);
         assertThat(cameras.visibility(camera).distance(sky)).isEqualTo(1000);
     }
 
     @Test
-    void chunksThatAreWhollyOutsideOrInsideHaveNoRowTested() {
-        studio.boxes(Chunk.maxRows(), 0, 0, 50);
-        studio.boxes(Chunk.maxRows(), 0, 0, -50);
-        studio.boxes(6, 0, 0, 50);
-        studio.boxes(4, 0, 0, -50);
+    void aMatrixThatOverflowsIsNotDrawnUntilItIsFiniteAgain() {
+        long parent = studio.box(0, 0, 0, -10);
+        long child = studio.childBox(parent);
+        studio.transforms.setScale(parent, 1e20f, 1e20f, 1e20f);
+        studio.transforms.setScale(child, 1e20f, 1e20f, 1e20f);
 
-        assertThat(studio.draw()).hasSize(Chunk.maxRows() + 4);
-        assertThat(studio.chain.culling().testedCount()).isEqualTo(10);
+        assertThat(studio.draw()).containsExactly(parent);
+        assertThat(cameras.visibility(camera).contains(child)).isFalse();
+
+        studio.transforms.setScale(parent, 1e-20f, 1e-20f, 1e-20f);
+        assertThat(studio.draw()).containsExactly(parent, child);
     }
 
     @Test
-    void aChunkIsRejectedWholeAgainOnceItsRowsHaveMovedOutOfView() {
-        long[] boxes = studio.boxes(100, 0, 0, -50);
-        studio.draw();
-        for (long box : boxes) {
-            studio.transforms.setPosition(box, 0, 0, 50);
+    void underAnOrthographicCameraDistanceIsDepthAndNegativeBehindTheEye() {
+        long near = studio.box(0, 10.4f, 0, -1);
+        studio.box(0, 10, 0, -2.5f);
+        studio.box(0, 3, 0, 4);
+        studio.transforms.setScale(camera, 2, 2, 2);
+        for (DepthRange range : DepthRange.values()) {
+            cameras.setOrthographic(camera, 50, 50, -10, 10, range);
+            studio.draw();
+
+            assertThat(IntStream.range(0, 3).mapToObj(studio.list()::distance)).containsExactly(1f, 2.5f, -4f);
+            assertThat(cameras.visibility(camera).distance(near)).isEqualTo(1);
         }
 
-        assertThat(studio.draw()).isEmpty();
-        assertThat(studio.chain.culling().testedCount()).isZero();
+        cameras.setProjection(
+                camera, new Matrix4f().setOrthoSymmetricLH(50, 50, -10, 10), DepthRange.NEGATIVE_ONE_TO_ONE);
+        studio.draw();
+        assertThat(IntStream.range(0, 3).mapToObj(studio.list()::distance)).containsExactly(-1f, -2.5f, 4f);
     }
 
     @Test

@@ -6,17 +6,22 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.CommandBuffer;
+import dev.orrery.ecs.Entity;
+import dev.orrery.render.internal.draw.Filling;
 import dev.orrery.transform.TransformCommands;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.joml.Matrix4f;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DrawListTest {
     private final Studio studio = new Studio();
@@ -46,10 +51,9 @@ class DrawListTest {
                         List.of(Renderable.maxMesh(), false, 4, 1));
     }
 
-    /** The sort cuts the rows into slices of two chunks, and merges each slice's counts only up to its greatest key. */
     @Test
     void aKeyThatOnlyOnePartOfALargeWorldUsesGetsItsBatchWhereverThatPartLies() {
-        int part = 2 * Chunk.maxRows();
+        int part = Filling.SLICE;
         long[] boxes = studio.boxes(3 * part, 0, 0, -10);
         for (int at = 5; at < boxes.length; at += part) {
             long odd = boxes[at];
@@ -162,20 +166,96 @@ class DrawListTest {
     }
 
     @Test
-    void visibilityAndInstancesRefuseRowsThatMovedSinceTheCulling() {
-        long box = studio.box(0, 0, 0, -10);
+    void visibilityKeepsTheLastCullingsAnswerThroughStructuralChanges() {
+        long unseen = studio.box(0, 0, 0, 50);
+        long[] seen = studio.boxes(3, 0, 0, -10);
         studio.draw();
-        assertThat(cameras.visibility(camera).contains(box)).isTrue();
-        assertThat(cameras.visibility(camera).contains(camera)).isFalse();
 
+        studio.world.destroy(seen[0]);
+        long heir = studio.box(0, 0, 0, -10);
+        studio.hierarchy.setParent(seen[1], unseen);
+        studio.chain.transform().resolve(studio.world);
+        studio.chain.bounds().resolve(studio.world);
+
+        Visibility visibility = cameras.visibility(camera);
+        assertThat(LongStream.of(unseen, seen[0], seen[1], seen[2], heir, camera, Entity.NONE)
+                        .filter(visibility::contains))
+                .containsExactly(seen[1], seen[2]);
+        assertThat(studio.draw()).containsExactlyInAnyOrder(seen[2], heir);
+    }
+
+    @Test
+    void aStructuralChangeAfterTheCullingLeavesOutTheDeadAndTheNew() {
+        long[] boxes = studio.boxes(3, 0, 0, -10);
+        studio.transforms.setPosition(boxes[2], 2, 0, -10);
+        studio.chain.transform().resolve(studio.world);
+        studio.chain.bounds().resolve(studio.world);
+        studio.chain.culling().resolve(studio.world);
+
+        studio.world.destroy(boxes[0]);
         long later = studio.box(0, 0, 0, -10);
+        studio.chain.instances().resolve(studio.world);
 
-        assertThatThrownBy(() -> cameras.visibility(camera).contains(box))
-                .isInstanceOf(IllegalStateException.class)
-                .hasMessageContaining("Run CullingSystem");
-        assertThatThrownBy(() -> studio.chain.instances().resolve(studio.world))
-                .isInstanceOf(IllegalStateException.class);
-        assertThat(studio.draw()).containsExactly(box, later);
+        assertThat(Studio.entities(list)).containsExactly(boxes[2], boxes[1]);
+        assertThat(list.matrices().get(9)).isEqualTo(2);
+        assertThat(studio.draw()).containsExactly(boxes[2], boxes[1], later);
+    }
+
+    @Test
+    void anEntityThatIsInViewOnlyBetweenTwoCullingsIsNotLeftInTheList() {
+        long passing = studio.box(0, 0, 0, 50);
+        long edited = studio.box(0, 0, 0, -10);
+        studio.draw();
+        studio.transforms.setPosition(passing, 0, 0, -10);
+        studio.renderables.setMesh(edited, 1);
+        studio.chain.transform().resolve(studio.world);
+        studio.chain.bounds().resolve(studio.world);
+        studio.chain.instances().resolve(studio.world);
+
+        studio.transforms.setPosition(passing, 0, 0, 50);
+
+        assertThat(studio.draw()).containsExactly(edited);
+    }
+
+    @Test
+    void oneMoverUnderAStillCameraIsOneTestAndOneInstanceWritten() {
+        long mover = studio.boxes(5000, 0, 0, -50)[1234];
+        List<Long> before = studio.draw();
+        long version = list.version();
+
+        studio.transforms.setPosition(mover, 0, 12, -35);
+
+        assertThat(studio.draw()).isEqualTo(before);
+        assertThat(studio.chain.culling().testedCount()).isOne();
+        assertThat(studio.chain.instances().writtenCount()).isOne();
+        assertThat(list.version()).isGreaterThan(version);
+        assertThat(list.matrices().get(before.indexOf(mover) * DrawList.INSTANCE_FLOATS + 10))
+                .isEqualTo(12);
+        assertThat(list.distance(before.indexOf(mover))).isEqualTo(37);
+
+        studio.transforms.setScale(mover, -1, 1, 1);
+        assertThat(studio.draw()).last().isEqualTo(mover);
+        assertThat(list.isBatchMirrored(1)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 100})
+    void readersThatWalkTheMatricesInTurnEachSeeThemAll(int readers) {
+        studio.box(0, 1, 0, -10);
+        studio.box(0, 2, 0, -10);
+        for (int tick = 0; tick < 2; tick++) {
+            studio.draw();
+            List<FloatBuffer> buffers =
+                    Stream.generate(list::matrices).limit(readers).toList();
+            float[] matrix = new float[DrawList.INSTANCE_FLOATS];
+            for (int x = 1; x <= 2; x++) {
+                for (FloatBuffer buffer : buffers) {
+                    buffer.get(matrix);
+                    assertThat(matrix[9]).isEqualTo(x);
+                }
+            }
+            assertThat(buffers).noneMatch(FloatBuffer::hasRemaining);
+        }
     }
 
     @Test

@@ -126,6 +126,26 @@ final class RandomScene {
         }
     }
 
+    void turn(int camera) {
+        place(cameras[camera], origin, 20);
+    }
+
+    /** Sends half of the entities far off at once, or replaces them. */
+    void upheave(boolean replacing) {
+        int size = entities.size();
+        for (long entity : List.copyOf(entities.subList(0, size / 2))) {
+            if (!replacing) {
+                move(entity);
+            } else if (studio.world.isAlive(entity)) {
+                studio.world.destroy(entity);
+            }
+        }
+        entities.removeIf(entity -> !studio.world.isAlive(entity));
+        while (entities.size() < size) {
+            spawn();
+        }
+    }
+
     void moveBodies() {
         for (long entity : entities) {
             if (studio.world.has(entity, Interpolated.TYPE) && random.nextBoolean()) {
@@ -194,7 +214,7 @@ final class RandomScene {
 
     void check() {
         for (int i = 0; i < cameras.length; i++) {
-            checkCulling(cameras[i], lenses[i], checkContents(cameras[i]));
+            checkCulling(cameras[i], lenses[i], checkContents(cameras[i], lenses[i]));
         }
     }
 
@@ -247,10 +267,12 @@ final class RandomScene {
                 && (renderables.layers(entity) & studio.cameras.layers(camera)) != 0;
     }
 
-    private Set<Long> checkContents(long camera) {
+    private Set<Long> checkContents(long camera, Lens lens) {
         DrawList list = studio.cameras.drawList(camera);
         FloatBuffer buffer = list.matrices();
         Vector3d eye = matrix(camera).getTranslation(new Vector3d());
+        Vector3d forward =
+                matrix(camera).transformDirection(new Vector3d(0, 0, -1)).normalize();
         Set<Long> drawn = new HashSet<>();
         List<String> faults = new ArrayList<>();
         float[] floats = new float[DrawList.INSTANCE_FLOATS];
@@ -267,12 +289,13 @@ final class RandomScene {
                 buffer.get(floats);
                 Vector3d[] corners = corners(entity);
                 Vector3d center = corners[0].add(corners[7]).div(2);
+                double distance = lens.perspective() ? center.distance(eye) : forward.dot(center) - forward.dot(eye);
                 if (!drawn.add(entity)
                         || group
                                 != 2 * renderables.mesh(entity)
                                         + (Lens.exact(matrix).determinant() < 0 ? 1 : 0)
                         || !Arrays.equals(floats, matrix.get(new float[floats.length]))
-                        || !(Math.abs(list.distance(i) - center.distance(eye)) < 1e-6 * (center.length() + 1000))) {
+                        || !(Math.abs(list.distance(i) - distance) < 1e-6 * (center.length() + 1000))) {
                     faults.add("instance " + i);
                 }
             }

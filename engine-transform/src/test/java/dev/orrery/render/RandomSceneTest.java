@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
+import dev.orrery.render.internal.index.SpatialIndex;
 import dev.orrery.transform.LocalTransform;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -58,6 +60,32 @@ class RandomSceneTest {
         assertThat(scene.mustNotSee).isGreaterThan(1000);
     }
 
+    @ParameterizedTest
+    @CsvSource({"6, 0, 5", "7, 100000, 1048576"})
+    void theListsMatchABruteForceCheckWhileEntitiesRestStartStopHideAndDie(long seed, float origin, int meshes) {
+        RandomScene scene = new RandomScene(seed, 1200, origin, meshes);
+        SpatialIndex index = RenderState.of(scene.studio.world).index;
+        IntSummaryStatistics movers = new IntSummaryStatistics();
+        try (EngineLoop loop = loop(scene, 1)) {
+            for (int tick = 0; tick < 330; tick++) {
+                // The second camera stands still for long spells, so that its list is patched.
+                scene.turn(0);
+                for (int edits = tick % 3; edits > 0; edits--) {
+                    scene.edit();
+                }
+                if (tick % 110 == 109) {
+                    scene.upheave(tick == 219);
+                }
+                loop.tick(7_000_000);
+                scene.check();
+                movers.accept(index.moverCount());
+            }
+        }
+        assertThat(movers.getMin()).isLessThan(300);
+        assertThat(scene.mustSee).isGreaterThan(10_000);
+        assertThat(scene.mustNotSee).isGreaterThan(10_000);
+    }
+
     @Test
     void drawListsHaveTheSameBitsForAnyNumberOfWorkers() {
         long[][] serial = lists(0);
@@ -66,13 +94,18 @@ class RandomSceneTest {
     }
 
     private static long[][] lists(int workers) {
-        RandomScene scene = new RandomScene(5, 16_000, 0, 8000);
+        RandomScene scene = new RandomScene(5, 20_000, 0, 8000);
         scene.aimAtEverything();
         List<long[]> lists = new ArrayList<>();
         Set<String> jobs = ConcurrentHashMap.newKeySet();
         try (EngineLoop loop = loop(scene, workers)) {
             loop.scheduler().setTracer((name, category, start, end, batches, longest) -> jobs.add(name));
             for (int tick = 0; tick < 5; tick++) {
+                // Most of the scene comes to rest half way.
+                for (int wait = 0; tick == 3 && wait < 80; wait++) {
+                    scene.turn(1);
+                    loop.tick(1000);
+                }
                 loop.tick(15_000_000);
                 for (long camera : scene.cameras) {
                     lists.add(Studio.bits(scene.studio.cameras.drawList(camera)));
@@ -85,8 +118,7 @@ class RandomSceneTest {
                 }
             }
         }
-        assertThat(jobs)
-                .contains("bounds chunks", "culling chunks", "instances count", "instances merge", "instances fill");
+        assertThat(jobs).contains("bounds chunks", "culling test", "instances sort", "instances fill");
         return lists.toArray(new long[0][]);
     }
 }

@@ -81,7 +81,7 @@ class RenderChainTest {
 
     @Test
     void eachStageOfALargeWorldRunsAsParallelJobsAfterTheOneBeforeUnderItsCategory() {
-        moveInEachStep(studio.boxes(10_000, 0, 0, -50));
+        moveInEachStep(studio.boxes(20_000, 0, 0, -50));
         try (EngineLoop loop = tracedLoop()) {
             loop.tick(4 * TICK);
             trace.clear();
@@ -92,7 +92,8 @@ class RenderChainTest {
         for (String category : List.of("transform", "interpolation")) {
             stages.add(trace.stream().filter(s -> s.category.equals(category)).toList());
         }
-        for (String name : List.of("bounds chunks", "culling chunks", "instances count", "instances fill")) {
+        for (String name :
+                List.of("bounds chunks", "culling test", "culling gather", "instances sort", "instances fill")) {
             stages.add(trace.stream().filter(s -> s.name.equals(name)).toList());
         }
         assertThat(stages).noneMatch(List::isEmpty);

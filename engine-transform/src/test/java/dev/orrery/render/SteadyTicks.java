@@ -3,6 +3,7 @@ package dev.orrery.render;
 import com.sun.management.ThreadMXBean;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.loop.EngineLoop;
+import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.motion.Interpolated;
@@ -26,6 +27,7 @@ final class SteadyTicks {
     private final Vector3f eye = new Vector3f();
     private final float[] uniform = new float[16];
     private final long[] boxes;
+    private final long[] bullets;
     private int steps;
     private int ticks;
     private long drawn;
@@ -39,9 +41,14 @@ final class SteadyTicks {
             }
         }
         studio.childBox(boxes[0]);
+        bullets = studio.boxes(10, 0, 0, 50);
         studio.builder
                 .add(Studio.system(Phase.FIXED_UPDATE, SystemAccess.builder().write(LocalTransform.TYPE), c -> step()))
                 .add(Studio.system(Phase.UPDATE, SystemAccess.builder().write(Cameras.TYPE), c -> aim()))
+                .add(EngineSystem.of("Respawn", Phase.INPUT, SystemAccess.EXCLUSIVE, (c, dependency) -> {
+                    respawn();
+                    return dependency;
+                }))
                 .add(Studio.system(Phase.RENDER, SystemAccess.builder().read(DrawList.RESOURCE), c -> draw()));
     }
 
@@ -51,6 +58,11 @@ final class SteadyTicks {
             studio.transforms.setPosition(boxes[i], steps % 2, 0, -50);
         }
         studio.transforms.setPosition(studio.camera, 0, steps % 2, 0);
+    }
+
+    private void respawn() {
+        studio.world.destroy(bullets[ticks % bullets.length]);
+        bullets[ticks % bullets.length] = studio.box(1, 0, 0, 50);
     }
 
     private void aim() {

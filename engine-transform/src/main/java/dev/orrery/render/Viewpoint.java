@@ -1,0 +1,34 @@
+package dev.orrery.render;
+
+import dev.orrery.transform.WorldTransform;
+
+/** Where a camera was and how it projected, in one run. */
+final class Viewpoint {
+    final float[] view = {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
+    final float[] projection = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    final float[] eye = new float[3];
+    DepthRange range = DepthRange.NEGATIVE_ONE_TO_ONE;
+
+    void set(Viewpoint other) {
+        System.arraycopy(other.view, 0, view, 0, WorldTransform.FLOATS);
+        System.arraycopy(other.projection, 0, projection, 0, CameraSettings.PROJECTION_FLOATS);
+        System.arraycopy(other.eye, 0, eye, 0, eye.length);
+        range = other.range;
+    }
+
+    /** Returns how far a point is from the eye; or, if the rays are parallel, how far it lies along them. */
+    float distance(float pointX, float pointY, float pointZ) {
+        double x = (double) pointX - eye[0];
+        double y = (double) pointY - eye[1];
+        double z = (double) pointZ - eye[2];
+        if (projection[3] != 0 || projection[7] != 0 || projection[11] != 0) {
+            return (float) Math.sqrt(x * x + y * y + z * z);
+        }
+        double axisX = view[2];
+        double axisY = view[5];
+        double axisZ = view[8];
+        double along = (axisX * x + axisY * y + axisZ * z) / Math.sqrt(axisX * axisX + axisY * axisY + axisZ * axisZ);
+        // A projection of one's own may look along +Z.
+        return (float) (projection[10] * (range.atFar - range.atNear) > 0 ? along : 0 - along);
+    }
+}

@@ -1,0 +1,293 @@
+package dev.orrery.render.internal.index;
+
+import java.util.Arrays;
+
+/**
+ * Takes boxes through their matrices into boxes along the world's axes. Half sizes go through the matrix's absolute values,
+ * which is exact under shear and mirroring too. An instance is the scratch of one thread.
+ */
+public final class BoxKernel {
+    /*
+     * There are two forms, which round at the same steps and so give the same bits. One takes a single row. The other
+     * spreads a run of matrices over one array for each element, and then runs loops that C2 turns into vector code. On
+     * Java 17 it does that only for a body with no branch, one index and at most seven arrays, so do not join the loops.
+     * Adding zero turns a negative zero positive, so that leaving out terms that are zero changes no bit.
+     */
+
+    /**
+     * The padding, as a share of the magnitudes that went into a box. That is twelve roundings: five for the arithmetic
+     * here, four for a plane test, and the rest for a view matrix in floats.
+     */
+    private static final float ROUNDING = 0x1.8p-21f;
+
+    /** A determinant below this may have lost its sign to underflow, and is worked out again in doubles. */
+    private static final float LEAST_DETERMINANT = 0x1p-100f;
+
+    /** The vector loops begin and end with a few single rows, so a shorter run gains nothing. */
+    private static final int FEWEST_IN_VECTORS = 96;
+
+    /** The nine elements that turn and scale. */
+    private final float[][] elements;
+
+    private final float[][] centers;
+    private final float[][] halves;
+    private final float[] paddings;
+    private final float[] determinants;
+
+    /** Creates the scratch for rows below a limit. */
+    public BoxKernel(int rows) {
+        elements = new float[9][rows];
+        centers = new float[3][rows];
+        halves = new float[3][rows];
+        paddings = new float[rows];
+        determinants = new float[rows];
+    }
+
+    /** Returns the scratch that it may take to compute that many of a block's rows. */
+    public static int scratchFor(int rows, int blockSize) {
+        return rows < FEWEST_IN_VECTORS ? 0 : blockSize;
+    }
+
+    /** Computes a run of rows, whose layers are set. It takes them away from a row whose matrix is not finite. */
+    public void transform(float[] matrices, LocalBoxes local, Block out, int from, int to) {
+        if (to - from < FEWEST_IN_VECTORS) {
+            for (int row = from; row < to; row++) {
+                transform(matrices, local, out, row);
+            }
+            return;
+        }
+        boolean turned = spreadDiagonals(matrices, out, from, to);
+        halve(local.minX, local.maxX, centers[0], halves[0], from, to);
+        halve(local.minY, local.maxY, centers[1], halves[1], from, to);
+        halve(local.minZ, local.maxZ, centers[2], halves[2], from, to);
+        if (turned) {
+            spreadTheRest(matrices, from, to);
+            turn(out, from, to);
+        } else {
+            scale(out, from, to);
+        }
+        findPaddings(out, from, to);
+        add(paddings, out.halfX, from, to);
+        add(paddings, out.halfY, from, to);
+        add(paddings, out.halfZ, from, to);
+        Arrays.fill(out.mirrored, from, to, (byte) 0);
+        spoilOverflows(from, to);
+        for (int row = from; row < to; row++) {
+            if (!(determinants[row] > LEAST_DETERMINANT)) {
+                finishUnusual(matrices, out, row, determinants[row], paddings[row]);
+            }
+        }
+    }
+
+    /** Computes one row, as {@link #transform(float[], LocalBoxes, Block, int, int)} does. */
+    public static void transform(float[] m, LocalBoxes local, Block out, int row) {
+        float x = center(local.minX[row], local.maxX[row]);
+        float y = center(local.minY[row], local.maxY[row]);
+        float z = center(local.minZ[row], local.maxZ[row]);
+        float halfX = half(local.minX[row], local.maxX[row], x);
+        float halfY = half(local.minY[row], local.maxY[row], y);
+        float halfZ = half(local.minZ[row], local.maxZ[row], z);
+        int a = row * Block.MATRIX;
+        float outX = m[a + 9] + (m[a] * x + m[a + 3] * y + m[a + 6] * z + 0f);
+        float outY = m[a + 10] + (m[a + 1] * x + m[a + 4] * y + m[a + 7] * z + 0f);
+        float outZ = m[a + 11] + (m[a + 2] * x + m[a + 5] * y + m[a + 8] * z + 0f);
+        float reachX = Math.abs(m[a]) * halfX + Math.abs(m[a + 3]) * halfY + Math.abs(m[a + 6]) * halfZ;
+        float reachY = Math.abs(m[a + 1]) * halfX + Math.abs(m[a + 4]) * halfY + Math.abs(m[a + 7]) * halfZ;
+        float reachZ = Math.abs(m[a + 2]) * halfX + Math.abs(m[a + 5]) * halfY + Math.abs(m[a + 8]) * halfZ;
+        float determinant = m[a] * (m[a + 4] * m[a + 8] - m[a + 5] * m[a + 7])
+                + m[a + 1] * (m[a + 5] * m[a + 6] - m[a + 3] * m[a + 8])
+                + m[a + 2] * (m[a + 3] * m[a + 7] - m[a + 4] * m[a + 6]);
+        float padding = padding(outX, outY, outZ, reachX, reachY, reachZ);
+        out.x[row] = outX;
+        out.y[row] = outY;
+        out.z[row] = outZ;
+        out.halfX[row] = reachX + padding;
+        out.halfY[row] = reachY + padding;
+        out.halfZ[row] = reachZ + padding;
+        out.mirrored[row] = 0;
+        determinant = spoilt(determinant, padding);
+        if (!(determinant > LEAST_DETERMINANT)) {
+            finishUnusual(m, out, row, determinant, padding);
+        }
+    }
+
+    /** Finishes a row that is mirrored, flat or too large for floats. No box, and nothing drawn, holds NaN or infinity. */
+    private static void finishUnusual(float[] matrices, Block out, int row, float determinant, float padding) {
+        int at = row * Block.MATRIX;
+        out.mirrored[row] = (byte) (determinant < -LEAST_DETERMINANT || Affine.determinant(matrices, at) < 0 ? 1 : 0);
+        if (Float.isNaN(spoilt(0, padding))) {
+            out.x[row] = Math.abs(out.x[row]) < Float.MAX_VALUE / 2 ? out.x[row] : 0;
+            out.y[row] = Math.abs(out.y[row]) < Float.MAX_VALUE / 2 ? out.y[row] : 0;
+            out.z[row] = Math.abs(out.z[row]) < Float.MAX_VALUE / 2 ? out.z[row] : 0;
+            out.halfX[row] = out.halfY[row] = out.halfZ[row] = Float.MAX_VALUE;
+            if (!Affine.isFinite(matrices, at, Block.MATRIX)) {
+                out.layers[row] = 0;
+            }
+        }
+    }
+
+    /** The corners are halved first, so that the largest box does not overflow. */
+    private static float center(float min, float max) {
+        return 0.5f * max + 0.5f * min;
+    }
+
+    /** A box far from the entity's origin is padded here, since the matrix may bring it back to small numbers. */
+    private static float half(float min, float max, float center) {
+        return (0.5f * max - 0.5f * min) + Math.abs(center) * ROUNDING;
+    }
+
+    private static float padding(float x, float y, float z, float halfX, float halfY, float halfZ) {
+        return ((Math.abs(x) + Math.abs(y) + Math.abs(z)) + (halfX + halfY + halfZ)) * ROUNDING;
+    }
+
+    /** Returns the determinant, or NaN if that has overflowed or the box comes near to it. */
+    private static float spoilt(float determinant, float padding) {
+        return determinant + (padding * (2 / ROUNDING) + determinant) * 0f;
+    }
+
+    /** Spreads the translations and the diagonals, and returns whether any of the other elements is not zero. */
+    private boolean spreadDiagonals(float[] m, Block out, int from, int to) {
+        float[] x = out.x;
+        float[] y = out.y;
+        float[] z = out.z;
+        float[] xx = elements[0];
+        float[] yy = elements[4];
+        float[] zz = elements[8];
+        int others = 0;
+        for (int row = from; row < to; row++) {
+            int a = row * Block.MATRIX;
+            others |=
+                    bits(m[a + 1]) | bits(m[a + 2]) | bits(m[a + 3]) | bits(m[a + 5]) | bits(m[a + 6]) | bits(m[a + 7]);
+            xx[row] = m[a];
+            yy[row] = m[a + 4];
+            zz[row] = m[a + 8];
+            x[row] = m[a + 9];
+            y[row] = m[a + 10];
+            z[row] = m[a + 11];
+        }
+        return others << 1 != 0;
+    }
+
+    private static int bits(float value) {
+        return Float.floatToRawIntBits(value);
+    }
+
+    private void spreadTheRest(float[] m, int from, int to) {
+        float[] xy = elements[1];
+        float[] xz = elements[2];
+        float[] yx = elements[3];
+        float[] yz = elements[5];
+        float[] zx = elements[6];
+        float[] zy = elements[7];
+        for (int row = from; row < to; row++) {
+            int a = row * Block.MATRIX;
+            xy[row] = m[a + 1];
+            xz[row] = m[a + 2];
+            yx[row] = m[a + 3];
+            yz[row] = m[a + 5];
+            zx[row] = m[a + 6];
+            zy[row] = m[a + 7];
+        }
+    }
+
+    private void turn(Block out, int from, int to) {
+        float[][] e = elements;
+        computeAxis(0, out.x, out.halfX, from, to);
+        computeAxis(1, out.y, out.halfY, from, to);
+        computeAxis(2, out.z, out.halfZ, from, to);
+        Arrays.fill(determinants, from, to, 0);
+        addMinor(e[0], e[4], e[8], e[5], e[7], from, to);
+        addMinor(e[1], e[5], e[6], e[3], e[8], from, to);
+        addMinor(e[2], e[3], e[7], e[4], e[6], from, to);
+    }
+
+    /** As {@link #turn}, without the terms that are zero in a run of particles, sprites or tiles that nothing rotates. */
+    private void scale(Block out, int from, int to) {
+        float[] xx = elements[0];
+        float[] yy = elements[4];
+        float[] zz = elements[8];
+        scaleAxis(xx, centers[0], halves[0], out.x, out.halfX, from, to);
+        scaleAxis(yy, centers[1], halves[1], out.y, out.halfY, from, to);
+        scaleAxis(zz, centers[2], halves[2], out.z, out.halfZ, from, to);
+        float[] dest = determinants;
+        for (int row = from; row < to; row++) {
+            dest[row] = xx[row] * (yy[row] * zz[row]);
+        }
+    }
+
+    private static void scaleAxis(
+            float[] scale, float[] center, float[] half, float[] centerOut, float[] halfOut, int from, int to) {
+        for (int row = from; row < to; row++) {
+            float moved = centerOut[row] + (scale[row] * center[row] + 0f);
+            float reach = Math.abs(scale[row]) * half[row];
+            centerOut[row] = moved;
+            halfOut[row] = reach;
+        }
+    }
+
+    private static void halve(float[] min, float[] max, float[] center, float[] half, int from, int to) {
+        for (int row = from; row < to; row++) {
+            float middle = center(min[row], max[row]);
+            float size = half(min[row], max[row], middle);
+            center[row] = middle;
+            half[row] = size;
+        }
+    }
+
+    private void computeAxis(int axis, float[] center, float[] half, int from, int to) {
+        addTurnedCenters(elements[axis], elements[axis + 3], elements[axis + 6], center, from, to);
+        turnHalves(elements[axis], elements[axis + 3], elements[axis + 6], half, from, to);
+    }
+
+    private void addTurnedCenters(float[] a, float[] b, float[] c, float[] dest, int from, int to) {
+        float[] x = centers[0];
+        float[] y = centers[1];
+        float[] z = centers[2];
+        for (int row = from; row < to; row++) {
+            dest[row] += a[row] * x[row] + b[row] * y[row] + c[row] * z[row] + 0f;
+        }
+    }
+
+    private void turnHalves(float[] a, float[] b, float[] c, float[] dest, int from, int to) {
+        float[] x = halves[0];
+        float[] y = halves[1];
+        float[] z = halves[2];
+        for (int row = from; row < to; row++) {
+            dest[row] = Math.abs(a[row]) * x[row] + Math.abs(b[row]) * y[row] + Math.abs(c[row]) * z[row];
+        }
+    }
+
+    private void findPaddings(Block boxes, int from, int to) {
+        float[] x = boxes.x;
+        float[] y = boxes.y;
+        float[] z = boxes.z;
+        float[] halfX = boxes.halfX;
+        float[] halfY = boxes.halfY;
+        float[] halfZ = boxes.halfZ;
+        float[] dest = paddings;
+        for (int row = from; row < to; row++) {
+            dest[row] = padding(x[row], y[row], z[row], halfX[row], halfY[row], halfZ[row]);
+        }
+    }
+
+    private static void add(float[] values, float[] dest, int from, int to) {
+        for (int row = from; row < to; row++) {
+            dest[row] += values[row];
+        }
+    }
+
+    private void addMinor(float[] factor, float[] a, float[] b, float[] c, float[] d, int from, int to) {
+        float[] dest = determinants;
+        for (int row = from; row < to; row++) {
+            dest[row] += factor[row] * (a[row] * b[row] - c[row] * d[row]);
+        }
+    }
+
+    private void spoilOverflows(int from, int to) {
+        float[] sizes = paddings;
+        float[] dest = determinants;
+        for (int row = from; row < to; row++) {
+            dest[row] = spoilt(dest[row], sizes[row]);
+        }
+    }
+}

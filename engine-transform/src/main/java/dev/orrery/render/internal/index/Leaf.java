@@ -1,0 +1,65 @@
+package dev.orrery.render.internal.index;
+
+/**
+ * Entities that rest near each other. It holds a copy of all that drawing them takes, so that a view of a large world reads
+ * a few short runs of memory, however the entities are spread over the chunks.
+ */
+final class Leaf extends Block {
+    static final int SHIFT = 7;
+    static final int CAPACITY = 1 << SHIFT;
+
+    final Node node = new Node(this);
+    /** The key of some entity that is or was here. All of them agree in the bits above the parent's. */
+    final PlaceKey key = new PlaceKey();
+
+    int id;
+
+    private final float[] matrices = new float[CAPACITY * MATRIX];
+    private final int[] meshes = new int[CAPACITY];
+
+    Leaf() {
+        allocate(CAPACITY);
+    }
+
+    @Override
+    public float[] matrices() {
+        return matrices;
+    }
+
+    @Override
+    public int[] meshes() {
+        return meshes;
+    }
+
+    /** Copies a row into the first free one, and returns that. The arrays are the source's. */
+    int add(Block source, int sourceRow, float[] sourceMatrices, int[] sourceMeshes) {
+        int word = 0;
+        while (present[word] == -1) {
+            word++;
+        }
+        int row = word * Long.SIZE + Long.numberOfTrailingZeros(~present[word]);
+        present[word] |= 1L << row;
+        presentCount++;
+        copyBox(row, source, sourceRow);
+        meshes[row] = sourceMeshes[sourceRow];
+        System.arraycopy(sourceMatrices, sourceRow * MATRIX, matrices, row * MATRIX, MATRIX);
+        return row;
+    }
+
+    void remove(int row) {
+        present[row >> 6] &= ~(1L << row);
+        presentCount--;
+    }
+
+    /** Makes the hull as small as the rows allow. */
+    void fit() {
+        node.clear();
+        commonLayers = -1;
+        for (int row = 0; row < CAPACITY; row++) {
+            if (isPresent(row)) {
+                node.include(this, row);
+                commonLayers &= layers[row];
+            }
+        }
+    }
+}

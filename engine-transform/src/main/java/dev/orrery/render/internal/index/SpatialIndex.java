@@ -1,0 +1,171 @@
+package dev.orrery.render.internal.index;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a world's boxes are. An entity is in one of two places: what has changed lately is in a flat list of its chunk's
+ * blocks, where moving costs nothing more than the new box; and what has come to rest is in a tree by place.
+ *
+ * <p>Any number of threads may search it at once. One thread at a time changes it, while none searches.
+ */
+public final class SpatialIndex {
+    /** The calls of {@link #settle} between two sweeps. An entity rests after one to two such spans without a change. */
+    private static final int PAUSE = 32;
+
+    /** Testing fewer boxes than this one by one is as fast as a tree. */
+    private static final int FEWEST_FOR_TREE = 512;
+
+    /** One call moves this many rows to the tree, or one in {@link #CALLS_FOR_ALL} of the index if that is more. */
+    private static final int LEAST_BUDGET = 1024;
+
+    private static final int CALLS_FOR_ALL = 512;
+
+    final Chunks chunks;
+    final ArrayList<FlatBlock> flat = new ArrayList<>();
+    int moverCount;
+
+    private final PlaceTree tree = new PlaceTree();
+    private long version;
+
+    /** Searches only ever set it, and they are ordered before and after the thread that reads and clears it. */
+    private boolean searched;
+
+    private int pause = PAUSE;
+    /** The sweep goes down the flat list, and has the positions below this still to do. */
+    private int unswept;
+
+    /** Gives the arrays that a flat block shares with its chunk, by any entity in that chunk. */
+    public interface Chunks {
+        /** Returns the render matrices. */
+        float[] matricesAround(long entity);
+
+        /** Returns the mesh keys. */
+        int[] meshesAround(long entity);
+    }
+
+    /** Creates an empty index. */
+    public SpatialIndex(Chunks chunks) {
+        this.chunks = chunks;
+    }
+
+    /** Returns a number that grows whenever boxes change, or move between blocks other than with their chunk's rows. */
+    public long version() {
+        return version;
+    }
+
+    /** Returns the number of entities in the flat list. */
+    public int moverCount() {
+        return moverCount;
+    }
+
+    /** Makes movers of a block's rows whose bits are set. Their boxes must be computed before the next search. */
+    public void wake(FlatBlock block, long[] rows, IntToLongFunction entities) {
+        version++;
+        for (int word = 0; word < block.present.length; word++) {
+            long woken = rows[word] & ~block.present[word];
+            if (woken != 0) {
+                block.add(word, woken, this);
+                for (; woken != 0; woken &= woken - 1) {
+                    int row = word * Long.SIZE + Long.numberOfTrailingZeros(woken);
+                    block.entities[row] = entities.applyAsLong(row);
+                    tree.remove(block.entities[row]);
+                }
+            }
+            block.recent[word] |= rows[word];
+        }
+    }
+
+    /** Forgets an entity that is about to lose its row. */
+    public void remove(long entity) {
+        version++;
+        tree.remove(entity);
+    }
+
+    /** Passes on the mesh keys of a block's rows whose bits are set to those that rest. No search reads them. */
+    public void copyMeshes(FlatBlock block, long[] rows, int[] meshes) {
+        for (int word = 0; word < block.present.length && tree.size() > 0; word++) {
+            for (long resting = rows[word] & ~block.present[word]; resting != 0; resting &= resting - 1) {
+                int row = word * Long.SIZE + Long.numberOfTrailingZeros(resting);
+                tree.setMesh(block.entities[row], meshes[row]);
+            }
+        }
+    }
+
+    /** Returns whether {@link #settle} is due. The tree serves searches, so without any nothing is spent on it. */
+    public boolean needsSettling() {
+        return searched && moverCount > 0 && moverCount + tree.size() >= FEWEST_FOR_TREE;
+    }
+
+    /** Counts a tick, and moves a bounded number of the movers that have stopped to the tree. All boxes are up to date. */
+    public void settle() {
+        searched = false;
+        if (pause > 0) {
+            pause--;
+            unswept = flat.size();
+            return;
+        }
+        int budget = Math.max(LEAST_BUDGET, (moverCount + tree.size()) / CALLS_FOR_ALL);
+        for (unswept = Math.min(unswept, flat.size()); unswept > 0; unswept--) {
+            budget = settle(flat.get(unswept - 1), budget);
+            if (budget < 0) {
+                return;
+            }
+        }
+        pause = PAUSE;
+    }
+
+    /** Returns what is left of the budget, which is negative if the block is not done. */
+    private int settle(FlatBlock block, int budget) {
+        int left = budget;
+        float[] matrices = null;
+        int[] meshes = null;
+        for (int word = 0; word < block.present.length; word++) {
+            for (long still = block.present[word] & ~block.recent[word]; still != 0; still &= still - 1) {
+                if (left <= 0) {
+                    return -1;
+                }
+                if (matrices == null || meshes == null) {
+                    version++;
+                    matrices = block.matrices();
+                    meshes = block.meshes();
+                }
+                int row = word * Long.SIZE + Long.numberOfTrailingZeros(still);
+                // What nothing can see is kept nowhere. Giving it layers wakes it.
+                left -= block.layers[row] == 0 ? 1 : tree.insert(block, row, matrices, meshes);
+                block.remove(row);
+            }
+        }
+        Arrays.fill(block.recent, 0);
+        return Math.max(left, 0);
+    }
+
+    /** Gives back memory that has not been needed since the last call. */
+    public void trim() {
+        tree.trim();
+    }
+
+    /** Begins a search, and returns the root of the tree. */
+    @Nullable
+    Node beginSearch() {
+        searched = true;
+        return tree.root();
+    }
+
+    void list(FlatBlock block) {
+        block.index = this;
+        block.position = flat.size();
+        flat.add(block);
+    }
+
+    void unlist(FlatBlock block) {
+        FlatBlock last = flat.remove(flat.size() - 1);
+        if (last != block) {
+            last.position = block.position;
+            flat.set(last.position, last);
+        }
+        block.index = null;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.orrery.render;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.render.internal.index.SpatialIndex;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The costs of a world that stands still, counted in steps. */
+class RestingTest {
+    private static final int SIDE = 150;
+
+    private final Studio studio = new Studio();
+    private final SpatialIndex index = RenderState.of(studio.world).index;
+    private int ticks;
+
+    /** Returns a square of boxes, 10 apart, with the camera in the middle. */
+    private long[] square(boolean shuffled) {
+        List<Integer> places =
+                new ArrayList<>(IntStream.range(0, SIDE * SIDE).boxed().toList());
+        if (shuffled) {
+            Collections.shuffle(places, new Random(1));
+        }
+        return places.stream()
+                .mapToLong(place -> studio.box(0, 10 * (place % SIDE - SIDE / 2), 0, 10 * (place / SIDE - SIDE / 2)))
+                .toArray();
+    }
+
+    private List<Long> drawFromANewPlace() {
+        studio.transforms.setPosition(studio.camera, 0, ++ticks % 2, 0);
+        return studio.draw();
+    }
+
+    /** Returns the most entities that came to rest in one tick. */
+    private int letRest() {
+        int most = 0;
+        drawFromANewPlace();
+        for (int tick = 0; tick < 400 && index.moverCount() > 0; tick++) {
+            int before = index.moverCount();
+            drawFromANewPlace();
+            most = Math.max(most, before - index.moverCount());
+        }
+        assertThat(index.moverCount()).isZero();
+        return most;
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void cullingCostsByWhatIsNearTheViewInAnyOrderOfCreation(boolean shuffled) {
+        square(shuffled);
+        List<Long> whileLoose = studio.draw();
+
+        assertThat(letRest()).isLessThanOrEqualTo(1024);
+
+        assertThat(drawFromANewPlace()).hasSizeGreaterThan(100).containsExactlyInAnyOrderElementsOf(whileLoose);
+        assertThat(studio.chain.culling().testedCount()).isLessThan(SIDE * SIDE / 20);
+    }
+
+    @Test
+    void aFewHugeBoxesDoNotBringTheirNeighboursIntoTheTest() {
+        long[] boxes = square(true);
+        for (int i = 0; i < boxes.length; i += 100) {
+            studio.transforms.setScale(boxes[i], 5000, 1, 5000);
+        }
+        letRest();
+
+        assertThat(drawFromANewPlace()).contains(boxes[0], boxes[100]);
+        assertThat(studio.chain.culling().testedCount()).isLessThan(SIDE * SIDE / 20);
+    }
+
+    @Test
+    void entitiesThatStartToMoveAreTestedUntilTheyRestAndDisturbNoOthers() {
+        long[] boxes = square(true);
+        letRest();
+        int tested = studio.chain.culling().testedCount();
+
+        for (int i = 0; i < 200; i++) {
+            studio.transforms.setPosition(boxes[i], 5000 + i, 0, 0);
+        }
+        studio.transforms.setPosition(boxes[200], 0, 0, -50);
+
+        assertThat(drawFromANewPlace()).contains(boxes[200]).doesNotContain(boxes[0]);
+        assertThat(studio.chain.bounds().resolvedCount()).isEqualTo(201);
+        assertThat(index.moverCount()).isEqualTo(201);
+        assertThat(studio.chain.culling().testedCount()).isBetween(201, tested + 201);
+        letRest();
+        assertThat(drawFromANewPlace()).contains(boxes[200]).doesNotContain(boxes[0]);
+    }
+
+    @Test
+    void thousandsOfEntitiesAtOnePointAreAllFoundAndAllForgotten() {
+        long[] boxes = studio.boxes(3000, 0, 0, -50);
+        letRest();
+        assertThat(drawFromANewPlace()).hasSize(3000).doesNotHaveDuplicates();
+
+        for (int i = 1; i < boxes.length; i++) {
+            studio.world.destroy(boxes[i]);
+        }
+        assertThat(studio.draw()).containsExactly(boxes[0]);
+    }
+
+    @Test
+    void aMeshThatIsSetAfterTheCullingShowsInTheSameFrameForAnEntityAtRest() {
+        long box = studio.boxes(1000, 0, 0, -50)[500];
+        letRest();
+
+        studio.renderables.setMesh(box, 3);
+        studio.chain.instances().resolve(studio.world);
+
+        assertThat(studio.list().batchMesh(1)).isEqualTo(3);
+        assertThat(studio.list().entity(999)).isEqualTo(box);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.orrery.render.internal.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The loops that C2 vectorises against the code for one row. They run often enough to be compiled. */
+class KernelsTest {
+    private static final int ROWS = 512;
+    private static final float[] ODD = {0, -0f, 1e-30f, -1e-30f, 1e30f, -3e38f, Float.NaN, Float.POSITIVE_INFINITY};
+
+    private final Random random = new Random(1);
+    private final float[] matrices = new float[ROWS * Block.MATRIX];
+    private final LocalBoxes local = new LocalBoxes();
+
+    private void invent(boolean turned) {
+        for (int i = 0; i < matrices.length; i++) {
+            int element = i % Block.MATRIX;
+            matrices[i] = !turned && element < 9 && element % 4 != 0
+                    ? ODD[random.nextInt(2)]
+                    : random.nextInt(40) == 0 ? ODD[random.nextInt(ODD.length)] : random.nextFloat(-9, 9);
+        }
+        local.resize(ROWS);
+        for (int row = 0; row < ROWS; row++) {
+            float low = random.nextFloat(-3, 0);
+            local.set(row, low, -1, 0, random.nextFloat(3), 1, row % 50 == 0 ? Float.MAX_VALUE : 0);
+        }
+    }
+
+    private static FlatBlock block() {
+        FlatBlock block = new FlatBlock();
+        block.resize(ROWS);
+        Arrays.fill(block.layers, 1);
+        return block;
+    }
+
+    private static Object[] fields(Block b) {
+        return new Object[] {b.x, b.y, b.z, b.halfX, b.halfY, b.halfZ, b.layers, b.mirrored};
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRunOfBoxesHasTheBitsOfItsRowsComputedAloneAndAllAreFinite(boolean turned) {
+        BoxKernel kernel = new BoxKernel(ROWS);
+        for (int round = 0; round < 600; round++) {
+            invent(turned);
+            FlatBlock together = block();
+            FlatBlock alone = block();
+            int from = random.nextInt(100);
+            kernel.transform(matrices, local, together, from, ROWS);
+            for (int row = from; row < ROWS; row++) {
+                BoxKernel.transform(matrices, local, alone, row);
+            }
+
+            assertThat(Arrays.deepEquals(fields(together), fields(alone))).isTrue();
+            for (int field = 0; field < 6; field++) {
+                assertThat(Affine.isFinite((float[]) fields(together)[field], 0, ROWS))
+                        .isTrue();
+            }
+        }
+    }
+
+    @Test
+    void aBlockIsCulledLikeItsRowsAloneAndItsHullSettlesNothingOtherwise() {
+        Planes planes = new Planes();
+        planes.layers = 1;
+        long[] seen = new long[Block.wordsFor(ROWS)];
+        int total = 0;
+        for (int round = 0; round < 600; round++) {
+            invent(true);
+            FlatBlock block = block();
+            new BoxKernel(ROWS).transform(matrices, local, block, 0, ROWS);
+            block.noteLayers(0, ROWS);
+            Arrays.setAll(block.present, word -> random.nextLong());
+            block.presentCount = round % 2 == 0 ? 1 : ROWS;
+            for (int plane = 0; plane < Planes.COUNT; plane++) {
+                planes.set(plane, random.nextGaussian(), random.nextGaussian(), random.nextGaussian(), 4 * (plane - 5));
+            }
+
+            total += planes.select(block, Planes.ALL, new float[ROWS], seen, 0);
+
+            Node hull = new Node(null);
+            int faults = 0;
+            for (int row = 0; row < ROWS; row++) {
+                boolean expected = planes.sees(block, row);
+                hull.clear();
+                hull.include(block, row);
+                int cutting = planes.cutting(hull, Planes.ALL);
+                faults += Block.bit(seen, row) == (expected && block.isPresent(row)) ? 0 : 1;
+                faults += cutting == (expected ? Planes.OUTSIDE : 0) ? 1 : 0;
+            }
+            assertThat(faults).isZero();
+        }
+        assertThat(total).isBetween(10_000, 600 * ROWS / 3);
+    }
+}
