@@ -20,6 +20,9 @@ public final class BoxKernel {
      */
     private static final float ROUNDING = 0x1.8p-21f;
 
+    /** A padding times this is not finite once its box reaches half of what floats can hold. */
+    private static final float OVERFLOWING = 2 / ROUNDING;
+
     /** A determinant below this may have lost its sign to underflow, and is worked out again in doubles. */
     private static final float LEAST_DETERMINANT = 0x1p-100f;
 
@@ -33,6 +36,7 @@ public final class BoxKernel {
     private final float[][] halves;
     private final float[] paddings;
     private final float[] determinants;
+    private final float[] zeros;
 
     /** Creates the scratch for rows below a limit. */
     public BoxKernel(int rows) {
@@ -41,6 +45,7 @@ public final class BoxKernel {
         halves = new float[3][rows];
         paddings = new float[rows];
         determinants = new float[rows];
+        zeros = new float[rows];
     }
 
     /** Returns the scratch that it may take to compute that many of a block's rows. */
@@ -56,26 +61,26 @@ public final class BoxKernel {
             }
             return;
         }
-        boolean turned = spreadDiagonals(matrices, out, from, to);
-        halve(local.minX, local.maxX, centers[0], halves[0], from, to);
-        halve(local.minY, local.maxY, centers[1], halves[1], from, to);
-        halve(local.minZ, local.maxZ, centers[2], halves[2], from, to);
-        if (turned) {
+        if (spreadDiagonals(matrices, out, from, to)) {
             spreadTheRest(matrices, from, to);
-            turn(out, from, to);
+            turn(local, out, from, to);
         } else {
-            scale(out, from, to);
+            scale(local, out, from, to);
         }
         findPaddings(out, from, to);
         add(paddings, out.halfX, from, to);
         add(paddings, out.halfY, from, to);
         add(paddings, out.halfZ, from, to);
         Arrays.fill(out.mirrored, from, to, (byte) 0);
-        spoilOverflows(from, to);
+        findDoubts(from, to);
         for (int row = from; row < to; row++) {
-            if (!(determinants[row] > LEAST_DETERMINANT)) {
-                finishUnusual(matrices, out, row, determinants[row], paddings[row]);
+            // The search is vector code too.
+            int usual = Arrays.mismatch(determinants, row, to, zeros, row, to);
+            if (usual < 0) {
+                return;
             }
+            row += usual;
+            finishUnusual(matrices, out, row, paddings[row]);
         }
     }
 
@@ -105,17 +110,16 @@ public final class BoxKernel {
         out.halfY[row] = reachY + padding;
         out.halfZ[row] = reachZ + padding;
         out.mirrored[row] = 0;
-        determinant = spoilt(determinant, padding);
-        if (!(determinant > LEAST_DETERMINANT)) {
-            finishUnusual(m, out, row, determinant, padding);
+        if (doubt(determinant, padding) != 0) {
+            finishUnusual(m, out, row, padding);
         }
     }
 
     /** Finishes a row that is mirrored, flat or too large for floats. No box, and nothing drawn, holds NaN or infinity. */
-    private static void finishUnusual(float[] matrices, Block out, int row, float determinant, float padding) {
+    private static void finishUnusual(float[] matrices, Block out, int row, float padding) {
         int at = row * Block.MATRIX;
-        out.mirrored[row] = (byte) (determinant < -LEAST_DETERMINANT || Affine.determinant(matrices, at) < 0 ? 1 : 0);
-        if (Float.isNaN(spoilt(0, padding))) {
+        out.mirrored[row] = (byte) (Affine.determinant(matrices, at) < 0 ? 1 : 0);
+        if (!Float.isFinite(padding * OVERFLOWING)) {
             out.x[row] = Math.abs(out.x[row]) < Float.MAX_VALUE / 2 ? out.x[row] : 0;
             out.y[row] = Math.abs(out.y[row]) < Float.MAX_VALUE / 2 ? out.y[row] : 0;
             out.z[row] = Math.abs(out.z[row]) < Float.MAX_VALUE / 2 ? out.z[row] : 0;
@@ -140,9 +144,10 @@ public final class BoxKernel {
         return ((Math.abs(x) + Math.abs(y) + Math.abs(z)) + (halfX + halfY + halfZ)) * ROUNDING;
     }
 
-    /** Returns the determinant, or NaN if that has overflowed or the box comes near to it. */
-    private static float spoilt(float determinant, float padding) {
-        return determinant + (padding * (2 / ROUNDING) + determinant) * 0f;
+    /** Returns zero if a determinant is surely positive, and the box is far from overflowing. */
+    private static float doubt(float determinant, float padding) {
+        float margin = determinant - LEAST_DETERMINANT;
+        return (margin - Math.abs(margin)) + padding * OVERFLOWING * 0f;
     }
 
     /** Spreads the translations and the diagonals, and returns whether any of the other elements is not zero. */
@@ -190,7 +195,10 @@ public final class BoxKernel {
         }
     }
 
-    private void turn(Block out, int from, int to) {
+    private void turn(LocalBoxes local, Block out, int from, int to) {
+        halve(local.minX, local.maxX, centers[0], halves[0], from, to);
+        halve(local.minY, local.maxY, centers[1], halves[1], from, to);
+        halve(local.minZ, local.maxZ, centers[2], halves[2], from, to);
         float[][] e = elements;
         computeAxis(0, out.x, out.halfX, from, to);
         computeAxis(1, out.y, out.halfY, from, to);
@@ -202,13 +210,13 @@ public final class BoxKernel {
     }
 
     /** As {@link #turn}, without the terms that are zero in a run of particles, sprites or tiles that nothing rotates. */
-    private void scale(Block out, int from, int to) {
+    private void scale(LocalBoxes local, Block out, int from, int to) {
         float[] xx = elements[0];
         float[] yy = elements[4];
         float[] zz = elements[8];
-        scaleAxis(xx, centers[0], halves[0], out.x, out.halfX, from, to);
-        scaleAxis(yy, centers[1], halves[1], out.y, out.halfY, from, to);
-        scaleAxis(zz, centers[2], halves[2], out.z, out.halfZ, from, to);
+        scaleAxis(xx, local.minX, local.maxX, out.x, out.halfX, from, to);
+        scaleAxis(yy, local.minY, local.maxY, out.y, out.halfY, from, to);
+        scaleAxis(zz, local.minZ, local.maxZ, out.z, out.halfZ, from, to);
         float[] dest = determinants;
         for (int row = from; row < to; row++) {
             dest[row] = xx[row] * (yy[row] * zz[row]);
@@ -216,10 +224,11 @@ public final class BoxKernel {
     }
 
     private static void scaleAxis(
-            float[] scale, float[] center, float[] half, float[] centerOut, float[] halfOut, int from, int to) {
+            float[] scale, float[] min, float[] max, float[] centerOut, float[] halfOut, int from, int to) {
         for (int row = from; row < to; row++) {
-            float moved = centerOut[row] + (scale[row] * center[row] + 0f);
-            float reach = Math.abs(scale[row]) * half[row];
+            float middle = center(min[row], max[row]);
+            float moved = centerOut[row] + (scale[row] * middle + 0f);
+            float reach = Math.abs(scale[row]) * half(min[row], max[row], middle);
             centerOut[row] = moved;
             halfOut[row] = reach;
         }
@@ -283,11 +292,12 @@ public final class BoxKernel {
         }
     }
 
-    private void spoilOverflows(int from, int to) {
+    /** Replaces each determinant with its doubt. */
+    private void findDoubts(int from, int to) {
         float[] sizes = paddings;
         float[] dest = determinants;
         for (int row = from; row < to; row++) {
-            dest[row] = spoilt(dest[row], sizes[row]);
+            dest[row] = doubt(dest[row], sizes[row]);
         }
     }
 }
