@@ -11,14 +11,17 @@ import dev.orrery.render.internal.index.BoxKernel;
 import dev.orrery.render.internal.index.Pool;
 import dev.orrery.render.internal.index.SpatialIndex;
 import dev.orrery.transform.RenderTransform;
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The stage of {@link BoundsSystem}: makes movers of the changed rows, computes their boxes, and lets the index settle. */
+/** The stage of {@link BoundsSystem}: computes the boxes of the changed rows, makes movers of them, and lets the index settle. */
 final class BoundsStage extends Stage {
     private static final JobOptions CHUNKS = RenderState.jobsNamed("bounds chunks");
 
-    /** Reaching a chunk's arrays takes about as long as computing this many of its rows. */
-    private static final int ROWS_IN_A_VISIT = 8;
+    /** A box takes about half the time of a stage's usual row. */
+    private static final int MOST_INLINE_ROWS = 4096;
 
     private final World world;
     private final HiddenSubtrees hidden;
@@ -26,10 +29,12 @@ final class BoundsStage extends Stage {
     private final EntityLog log;
     private final Query changed;
     private final Query all;
-    private final ArrayList<Chunk> chunks = new ArrayList<>();
     private final Pool<BoxKernel> kernels = new Pool<>(Chunk.maxRows(), BoxKernel::new);
-    private final ChunkVisitor collect = this::collect;
-    private final Range compute = this::compute;
+    private final ChunkVisitor visitor = this::compute;
+
+    // What the visits found, under this object's lock: the chunks that need serial work, by index, and all rows' number.
+    private final BitSet noted = new BitSet();
+    private @Nullable Chunk[] chunks = new Chunk[0];
     private int rowCount;
 
     /** Whether a run was cut short after it had taken its changes from the query. The next then computes every row. */
@@ -57,39 +62,46 @@ final class BoundsStage extends Stage {
     protected boolean step(int step) {
         Query due = unfinished ? all : changed;
         unfinished = true;
-        chunks.clear();
+        forgetChunks();
         rowCount = 0;
-        due.forEach(collect);
-        share(CHUNKS, chunks.size(), rowCount / 2 + (long) chunks.size() * ROWS_IN_A_VISIT, compute);
+        kernels.reserve(Math.min(world.entityCount(), Chunk.maxRows()));
+        visit(CHUNKS, due, visitor, MOST_INLINE_ROWS);
         return false;
     }
 
-    private void collect(Chunk chunk, Rows rows) {
+    private void compute(Chunk chunk, Rows rows) {
         WorldBounds bounds = chunk.write(RenderTypes.BOUNDS);
-        index.wake(bounds.boxes, rows.copyTo(bounds.due), bounds.entities);
-        if (log.makeRoom(rows.count())) {
-            for (int row = rows.first(); row >= 0; row = rows.next(row)) {
-                log.add(chunk.entity(row));
+        boolean wakes = bounds.boxes.touch(rows.copyTo(bounds.due));
+        bounds.update(RenderState.matrices(chunk), chunk.read(RenderTypes.RENDERABLE), hidden, kernels);
+        note(chunk, rows.count(), wakes);
+    }
+
+    private synchronized void note(Chunk chunk, int rows, boolean wakes) {
+        rowCount += rows;
+        if (wakes || log.hasRoomFor(rowCount)) {
+            if (chunk.index() >= chunks.length) {
+                chunks = Arrays.copyOf(chunks, 2 * chunk.index() + 1);
             }
+            chunks[chunk.index()] = chunk;
+            noted.set(chunk.index());
         }
-        kernels.reserve(BoxKernel.scratchFor(rows.count(), chunk.size()));
-        chunks.add(chunk);
-        rowCount += rows.count();
     }
 
-    private void compute(int from, int to) {
-        BoxKernel kernel = kernels.take();
-        for (int i = from; i < to; i++) {
-            Chunk chunk = chunks.get(i);
-            chunk.write(RenderTypes.BOUNDS)
-                    .update(RenderState.matrices(chunk), chunk.read(RenderTypes.RENDERABLE), hidden, kernel);
-        }
-        kernels.give(kernel);
-    }
-
+    /** The index and the log change in storage order, so they do not depend on which thread came first. */
     @Override
     protected int end() {
-        chunks.clear();
+        if (rowCount > 0) {
+            index.noteChange();
+        }
+        boolean logging = log.makeRoom(rowCount);
+        for (int at = noted.nextSetBit(0); at >= 0; at = noted.nextSetBit(at + 1)) {
+            WorldBounds bounds = Objects.requireNonNull(chunks[at]).write(RenderTypes.BOUNDS);
+            index.wake(bounds.boxes, bounds.due, bounds.entities);
+            if (logging) {
+                bounds.logDueRows(log);
+            }
+        }
+        forgetChunks();
         unfinished = false;
         if (index.needsSettling()) {
             index.settle();
@@ -97,8 +109,15 @@ final class BoundsStage extends Stage {
         return rowCount;
     }
 
+    private void forgetChunks() {
+        for (int at = noted.nextSetBit(0); at >= 0; at = noted.nextSetBit(at + 1)) {
+            chunks[at] = null;
+        }
+        noted.clear();
+    }
+
     void trim() {
-        chunks.clear();
+        forgetChunks();
         kernels.trim();
     }
 }

@@ -23,9 +23,13 @@ final class EntityLog {
         limit = limitFor(visible);
     }
 
+    boolean hasRoomFor(int more) {
+        return !overflowed && more <= limit - size;
+    }
+
     /** Returns whether that many more entities fit. If not, the log has overflowed. */
     boolean makeRoom(int more) {
-        overflowed |= more > limit - size;
+        overflowed = !hasRoomFor(more);
         if (!overflowed) {
             resize(demand.fit(entities.length, size + more));
         }

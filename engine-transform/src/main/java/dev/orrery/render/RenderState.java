@@ -40,6 +40,7 @@ final class RenderState implements SpatialIndex.Chunks {
         world.onAdd(RenderTypes.CAMERA, this::addCamera);
         world.onRemove(RenderTypes.CAMERA, this::removeCamera);
         world.onRemove(RenderTypes.RENDERABLE, this::removeRenderable);
+        world.onTrim(this::trim);
     }
 
     static JobOptions jobsNamed(String name) {
@@ -84,9 +85,8 @@ final class RenderState implements SpatialIndex.Chunks {
         log.add(entity);
     }
 
-    /** Gives back the memory that has not been needed since the last call. Nothing else uses the world. */
-    void trim() {
-        index.trim();
+    private void trim() {
+        index.trim(world.entityIndexLimit());
         log.trim();
         bounds.trim();
         culling.trim();

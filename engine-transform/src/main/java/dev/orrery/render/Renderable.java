@@ -113,6 +113,11 @@ public final class Renderable extends Column {
     }
 
     @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
     protected void resize(int capacity) {
         meshes = Arrays.copyOf(meshes, capacity);
         layers = Arrays.copyOf(layers, capacity);

@@ -5,6 +5,7 @@ import dev.orrery.ecs.ComponentType;
 import dev.orrery.render.internal.index.Block;
 import dev.orrery.render.internal.index.BoxKernel;
 import dev.orrery.render.internal.index.FlatBlock;
+import dev.orrery.render.internal.index.Pool;
 import java.util.function.IntToLongFunction;
 import org.joml.Vector3f;
 
@@ -38,7 +39,7 @@ public final class WorldBounds extends Column {
     }
 
     /** Computes the rows that are due, a run of neighbours at a time. One thread at a time. */
-    void update(float[] matrices, Renderable renderables, HiddenSubtrees hidden, BoxKernel kernel) {
+    void update(float[] matrices, Renderable renderables, HiddenSubtrees hidden, Pool<BoxKernel> kernels) {
         int end = due.length * Long.SIZE;
         for (int from = next(0, 0), to; from < end; from = next(to, 0)) {
             to = next(from, -1);
@@ -49,8 +50,14 @@ public final class WorldBounds extends Column {
                     boxes.layers[row] = 0;
                 }
             }
-            kernel.transform(matrices, renderables.boxes, boxes, from, to);
+            BoxKernel.transform(matrices, renderables.boxes, boxes, from, to, kernels);
             boxes.noteLayers(from, to);
+        }
+    }
+
+    void logDueRows(EntityLog log) {
+        for (int row = next(0, 0); row < due.length * Long.SIZE; row = next(row + 1, 0)) {
+            log.add(entity(row));
         }
     }
 
@@ -63,6 +70,11 @@ public final class WorldBounds extends Column {
             }
         }
         return due.length * Long.SIZE;
+    }
+
+    @Override
+    protected boolean canShrink() {
+        return true;
     }
 
     @Override

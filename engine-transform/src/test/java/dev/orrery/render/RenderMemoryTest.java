@@ -2,6 +2,7 @@ package dev.orrery.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.loop.EngineLoop;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -62,9 +63,12 @@ class RenderMemoryTest {
     }
 
     /** Ticks for as long as it takes to give memory back, and runs no stage. */
-    private void wait256Ticks() {
-        RenderState.of(studio.world).trim();
-        RenderState.of(studio.world).trim();
+    private void idle() {
+        try (EngineLoop loop = EngineLoop.builder().world(studio.world).workers(0).build()) {
+            for (int tick = 0; tick < 400; tick++) {
+                loop.tick(Studio.TICK);
+            }
+        }
     }
 
     @Test
@@ -102,7 +106,7 @@ class RenderMemoryTest {
         }
         studio.draw();
         long[] before = Studio.bits(studio.list());
-        wait256Ticks();
+        idle();
 
         assertThat(bytesHeld(studio)).isLessThan(full / 20);
         assertThat(studio.list().instanceCount()).isEqualTo(10);
@@ -114,7 +118,7 @@ class RenderMemoryTest {
     void aCameraThatIsSwitchedOffOrDestroyedGivesBackItsBuffers() throws IllegalAccessException {
         level(studio, 20_000, i -> 0);
         studio.draw();
-        wait256Ticks();
+        idle();
         long withOne = bytesHeld(studio);
         long off = studio.cameras.create();
         long gone = studio.cameras.create();
@@ -124,7 +128,7 @@ class RenderMemoryTest {
         studio.cameras.setLayers(off, 0);
         studio.world.destroy(gone);
         studio.draw();
-        wait256Ticks();
+        idle();
 
         assertThat(bytesHeld(studio)).isLessThan(withOne + 50_000);
     }

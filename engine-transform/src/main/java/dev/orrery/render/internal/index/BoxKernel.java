@@ -48,19 +48,21 @@ public final class BoxKernel {
         zeros = new float[rows];
     }
 
-    /** Returns the scratch that it may take to compute that many of a block's rows. */
-    public static int scratchFor(int rows, int blockSize) {
-        return rows < FEWEST_IN_VECTORS ? 0 : blockSize;
-    }
-
     /** Computes a run of rows, whose layers are set. It takes them away from a row whose matrix is not finite. */
-    public void transform(float[] matrices, LocalBoxes local, Block out, int from, int to) {
+    public static void transform(
+ float[] matrices, LocalBoxes local, Block out, int from, int to, Pool<BoxKernel> kernels) {
         if (to - from < FEWEST_IN_VECTORS) {
             for (int row = from; row < to; row++) {
                 transform(matrices, local, out, row);
             }
-            return;
+        } else {
+            BoxKernel kernel = kernels.take();
+            kernel.transform(matrices, local, out, from, to);
+            kernels.give(kernel);
         }
+    }
+
+    void transform(float[] matrices, LocalBoxes local, Block out, int from, int to) {
         if (spreadDiagonals(matrices, out, from, to)) {
             spreadTheRest(matrices, from, to);
             turn(local, out, from, to);
@@ -84,8 +86,7 @@ public final class BoxKernel {
         }
     }
 
-    /** Computes one row, as {@link #transform(float[], LocalBoxes, Block, int, int)} does. */
-    public static void transform(float[] m, LocalBoxes local, Block out, int row) {
+    static void transform(float[] m, LocalBoxes local, Block out, int row) {
         float x = center(local.minX[row], local.maxX[row]);
         float y = center(local.minY[row], local.maxY[row]);
         float z = center(local.minZ[row], local.maxZ[row]);

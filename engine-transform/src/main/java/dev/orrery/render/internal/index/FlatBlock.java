@@ -55,6 +55,16 @@ public final class FlatBlock extends Block {
         remove(row);
     }
 
+    /** Notes that the rows whose bits are set have changed. Returns whether any of them has to be woken. */
+    public boolean touch(long[] rows) {
+        long absent = 0;
+        for (int word = 0; word < recent.length; word++) {
+            recent[word] |= rows[word];
+            absent |= rows[word] & ~present[word];
+        }
+        return absent != 0;
+    }
+
     /** Notes the layers of a run of rows that has been computed. If it holds all the present ones, it replaces the rest. */
     public void noteLayers(int from, int to) {
         int[] masks = layers;

@@ -95,16 +95,16 @@ final class PlaceTree {
     }
 
     /** Drops spare leaves if far more are kept than have been needed lately. */
-    void trim() {
+    void trim(int entityIndexLimit) {
+        if (places.length > 3 * entityIndexLimit + 1024) {
+            places = Arrays.copyOf(places, entityIndexLimit);
+        }
         int kept = leafCount + spareLeaves.size();
         if (leafDemand.trim(kept, leafCount) < kept) {
             spareLeaves.clear();
             spareLeaves.trimToSize();
             spareForks.clear();
             spareForks.trimToSize();
-            if (size == 0) {
-                places = new int[0];
-            }
         }
     }
 

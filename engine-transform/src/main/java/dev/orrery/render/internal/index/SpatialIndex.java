@@ -61,9 +61,13 @@ public final class SpatialIndex {
         return moverCount;
     }
 
-    /** Makes movers of a block's rows whose bits are set. Their boxes must be computed before the next search. */
-    public void wake(FlatBlock block, long[] rows, IntToLongFunction entities) {
+    /** Notes that boxes have changed. */
+    public void noteChange() {
         version++;
+    }
+
+    /** Makes movers of a block's rows whose bits are set. They have been touched and computed. */
+    public void wake(FlatBlock block, long[] rows, IntToLongFunction entities) {
         for (int word = 0; word < block.present.length; word++) {
             long woken = rows[word] & ~block.present[word];
             if (woken != 0) {
@@ -74,7 +78,6 @@ public final class SpatialIndex {
                     tree.remove(block.entities[row]);
                 }
             }
-            block.recent[word] |= rows[word];
         }
     }
 
@@ -143,8 +146,8 @@ public final class SpatialIndex {
     }
 
     /** Gives back memory that has not been needed since the last call. */
-    public void trim() {
-        tree.trim();
+    public void trim(int entityIndexLimit) {
+        tree.trim(entityIndexLimit);
     }
 
     /** Begins a search, and returns the root of the tree. */
