@@ -56,7 +56,7 @@ class RestingTest {
         square(shuffled);
         List<Long> whileLoose = studio.draw();
 
-        assertThat(letRest()).isLessThanOrEqualTo(1024);
+        assertThat(letRest()).isLessThan(1024 + Long.SIZE);
 
         assertThat(drawFromANewPlace()).hasSizeGreaterThan(100).containsExactlyInAnyOrderElementsOf(whileLoose);
         assertThat(studio.chain.culling().testedCount()).isLessThan(SIDE * SIDE / 20);

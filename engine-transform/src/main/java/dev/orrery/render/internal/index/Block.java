@@ -46,6 +46,14 @@ public abstract sealed class Block permits FlatBlock, Leaf {
         return (rows + Long.SIZE - 1) >> 6;
     }
 
+    /**
+     * Returns a row as it is, in a way that tells C2 that it is small. A loop between such bounds shares one address
+     * computation among its arrays. C2 vectorises only short loops, and without this these are too long, or nearly so.
+     */
+    static int small(int row) {
+        return row & Character.MAX_VALUE;
+    }
+
     static boolean bit(long[] words, int row) {
         return (words[row >> 6] >>> row & 1) != 0;
     }
@@ -61,6 +69,17 @@ public abstract sealed class Block permits FlatBlock, Leaf {
             word--;
         }
         return word < 0 ? 0 : (word + 1) * Long.SIZE - Long.numberOfLeadingZeros(present[word]);
+    }
+
+    /** Returns those of some present rows of one word that have none of the given layers. */
+    final long withoutLayers(int word, long rows, int wanted) {
+        long without = 0;
+        for (long left = (commonLayers & wanted) == 0 ? rows : 0; left != 0; left &= left - 1) {
+            if ((layers[word * Long.SIZE + Long.numberOfTrailingZeros(left)] & wanted) == 0) {
+                without |= left & -left;
+            }
+        }
+        return without;
     }
 
     final void allocate(int capacity) {

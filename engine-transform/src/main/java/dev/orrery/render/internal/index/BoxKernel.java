@@ -1,5 +1,7 @@
 package dev.orrery.render.internal.index;
 
+import static dev.orrery.render.internal.index.Block.small;
+
 import java.util.Arrays;
 
 /**
@@ -160,7 +162,7 @@ public final class BoxKernel {
         float[] yy = elements[4];
         float[] zz = elements[8];
         int others = 0;
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             int a = row * Block.MATRIX;
             others |=
                     bits(m[a + 1]) | bits(m[a + 2]) | bits(m[a + 3]) | bits(m[a + 5]) | bits(m[a + 6]) | bits(m[a + 7]);
@@ -185,7 +187,7 @@ public final class BoxKernel {
         float[] yz = elements[5];
         float[] zx = elements[6];
         float[] zy = elements[7];
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             int a = row * Block.MATRIX;
             xy[row] = m[a + 1];
             xz[row] = m[a + 2];
@@ -219,14 +221,14 @@ public final class BoxKernel {
         scaleAxis(yy, local.minY, local.maxY, out.y, out.halfY, from, to);
         scaleAxis(zz, local.minZ, local.maxZ, out.z, out.halfZ, from, to);
         float[] dest = determinants;
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] = xx[row] * (yy[row] * zz[row]);
         }
     }
 
     private static void scaleAxis(
             float[] scale, float[] min, float[] max, float[] centerOut, float[] halfOut, int from, int to) {
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             float middle = center(min[row], max[row]);
             float moved = centerOut[row] + (scale[row] * middle + 0f);
             float reach = Math.abs(scale[row]) * half(min[row], max[row], middle);
@@ -236,7 +238,7 @@ public final class BoxKernel {
     }
 
     private static void halve(float[] min, float[] max, float[] center, float[] half, int from, int to) {
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             float middle = center(min[row], max[row]);
             float size = half(min[row], max[row], middle);
             center[row] = middle;
@@ -253,7 +255,7 @@ public final class BoxKernel {
         float[] x = centers[0];
         float[] y = centers[1];
         float[] z = centers[2];
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] += a[row] * x[row] + b[row] * y[row] + c[row] * z[row] + 0f;
         }
     }
@@ -262,7 +264,7 @@ public final class BoxKernel {
         float[] x = halves[0];
         float[] y = halves[1];
         float[] z = halves[2];
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] = Math.abs(a[row]) * x[row] + Math.abs(b[row]) * y[row] + Math.abs(c[row]) * z[row];
         }
     }
@@ -275,20 +277,20 @@ public final class BoxKernel {
         float[] halfY = boxes.halfY;
         float[] halfZ = boxes.halfZ;
         float[] dest = paddings;
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] = padding(x[row], y[row], z[row], halfX[row], halfY[row], halfZ[row]);
         }
     }
 
     private static void add(float[] values, float[] dest, int from, int to) {
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] += values[row];
         }
     }
 
     private void addMinor(float[] factor, float[] a, float[] b, float[] c, float[] d, int from, int to) {
         float[] dest = determinants;
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] += factor[row] * (a[row] * b[row] - c[row] * d[row]);
         }
     }
@@ -297,7 +299,7 @@ public final class BoxKernel {
     private void findDoubts(int from, int to) {
         float[] sizes = paddings;
         float[] dest = determinants;
-        for (int row = from; row < to; row++) {
+        for (int row = small(from); row < small(to); row++) {
             dest[row] = doubt(dest[row], sizes[row]);
         }
     }

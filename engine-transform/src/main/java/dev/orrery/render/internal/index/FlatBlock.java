@@ -45,14 +45,14 @@ public final class FlatBlock extends Block {
             add(row >> 6, 1L << row, owner);
             recent[row >> 6] = (recent[row >> 6] & ~(1L << row)) | (bit(from.recent, fromRow) ? 1L << row : 0);
         } else {
-            remove(row);
+            remove(row >> 6, 1L << row);
         }
     }
 
     /** Empties a row that is new or vacated. */
     public void clearRow(int row) {
         clearBox(row);
-        remove(row);
+        remove(row >> 6, 1L << row);
     }
 
     /** Notes that the rows whose bits are set have changed. Returns whether any of them has to be woken. */
@@ -86,12 +86,15 @@ public final class FlatBlock extends Block {
         }
     }
 
-    void remove(int row) {
+    /** Makes some of the rows of one word absent. */
+    void remove(int word, long rows) {
         SpatialIndex owner = index;
-        if (owner != null && isPresent(row)) {
-            present[row >> 6] &= ~(1L << row);
-            owner.moverCount--;
-            if (--presentCount == 0) {
+        int removed = Long.bitCount(rows & present[word]);
+        if (owner != null && removed > 0) {
+            present[word] &= ~rows;
+            owner.moverCount -= removed;
+            presentCount -= removed;
+            if (presentCount == 0) {
                 owner.unlist(this);
             }
         }

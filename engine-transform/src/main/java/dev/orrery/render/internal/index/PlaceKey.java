@@ -8,8 +8,12 @@ import dev.orrery.ecs.Entity;
  * an octree; and its entity, which tells apart any number of boxes at one point.
  */
 final class PlaceKey {
-    private static final int PLACE_RANK = Integer.SIZE;
-    private static final int SIZE_RANK = PLACE_RANK + 3 * Long.SIZE;
+    /*
+     * A bit's rank is four times its place in its word, plus the word's number, plus 256 for each part of the key that is
+     * less significant. So reading a bit takes no branch.
+     */
+    private static final int PART = 256;
+    private static final int OTHERS = 3;
 
     /** The finest cell is 2^-16 units wide. */
     private static final float STEPS = 0x1p16f;
@@ -20,57 +24,43 @@ final class PlaceKey {
     /** Puts zero a third of the way into a cell of any size, so that a world on a plane is not cut along that plane. */
     private static final long ZERO = 0x5555_5555_5555_5555L;
 
-    private int size;
-    private long x;
-    private long y;
-    private long z;
-    private int entity;
+    /** Y, Z and X; and then the class of size above the entity's index. */
+    private final long[] words = new long[4];
 
     void set(Block block, int row) {
         // Classes are a factor of 16 apart. All half sizes below 8 are one: padding alone varies the tiniest.
         int exponent = Math.getExponent(block.halfX[row] / 3 + block.halfY[row] / 3 + block.halfZ[row] / 3);
-        size = Math.max(0, (exponent + 1) >> 2);
-        x = fixed(block.x[row]);
-        y = fixed(block.y[row]);
-        z = fixed(block.z[row]);
-        entity = Entity.index(block.entities[row]);
+        long size = Math.max(0, (exponent + 1) >> 2);
+        words[0] = fixed(block.y[row]);
+        words[1] = fixed(block.z[row]);
+        words[2] = fixed(block.x[row]);
+        words[OTHERS] = size << Integer.SIZE | Entity.index(block.entities[row]);
     }
 
     void set(PlaceKey other) {
-        size = other.size;
-        x = other.x;
-        y = other.y;
-        z = other.z;
-        entity = other.entity;
+        System.arraycopy(other.words, 0, words, 0, words.length);
     }
 
     private static long fixed(float coordinate) {
         return Math.max(-FARTHEST, Math.min(FARTHEST, (long) (coordinate * STEPS))) + ZERO;
     }
 
-    /** Returns one bit. The least significant has rank zero. */
+    /** Returns one bit. A greater rank is more significant. */
     boolean bit(int rank) {
-        if (rank >= SIZE_RANK) {
-            return (size >>> (rank - SIZE_RANK) & 1) != 0;
-        }
-        if (rank < PLACE_RANK) {
-            return (entity >>> rank & 1) != 0;
-        }
-        int axis = (rank - PLACE_RANK) % 3;
-        return ((axis == 2 ? x : axis == 1 ? z : y) >>> ((rank - PLACE_RANK) / 3) & 1) != 0;
+        return (words[rank & 3] >>> (rank >> 2) & 1) != 0;
     }
 
-    /** Returns the rank of the most significant bit in which two keys differ, or -1. */
+    /** Returns the rank of the most significant bit in which two keys differ, or a negative number. */
     int firstDifference(PlaceKey other) {
-        if (size != other.size) {
-            return SIZE_RANK + highest(size ^ other.size);
+        int others = highest(words[OTHERS] ^ other.words[OTHERS]);
+        if (others >= Integer.SIZE) {
+            return 2 * PART + 4 * others + OTHERS;
         }
-        long any = (x ^ other.x) | (y ^ other.y) | (z ^ other.z);
-        if (any == 0) {
-            return highest(entity ^ other.entity);
+        int place = -1;
+        for (int word = 0; word < OTHERS; word++) {
+            place = Math.max(place, 4 * highest(words[word] ^ other.words[word]) + word);
         }
-        int bit = highest(any);
-        return PLACE_RANK + 3 * bit + ((x ^ other.x) >>> bit != 0 ? 2 : (z ^ other.z) >>> bit != 0 ? 1 : 0);
+        return place >= 0 ? PART + place : 4 * others + OTHERS;
     }
 
     private static int highest(long bits) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entities at rest, grouped by place. One thread at a time changes it, while nothing searches. */
@@ -34,7 +35,9 @@ final class PlaceTree {
     private final Demand leafDemand = new Demand(4);
     private int leafCount;
 
-    private final PlaceKey key = new PlaceKey();
+    // Scratch for the rows of one word, which the first insertion makes.
+    private PlaceKey[] keys = {};
+    private final @Nullable Node[] reached = new Node[Long.SIZE];
     private final PlaceKey other = new PlaceKey();
 
     @Nullable
@@ -46,19 +49,55 @@ final class PlaceTree {
         return size;
     }
 
-    /** Copies a row in, and returns how many rows that wrote. The arrays are the source's. */
-    int insert(Block source, int row, float[] matrices, int[] meshes) {
+    /** Copies in the rows of one word of a block whose bits are set, and returns how many rows that wrote. */
+    int insert(Block source, int word, long rows) {
+        float[] matrices = source.matrices();
+        int[] meshes = source.meshes();
+        if (keys.length == 0) {
+            keys = Stream.generate(PlaceKey::new).limit(Long.SIZE).toArray(PlaceKey[]::new);
+        }
+        int count = 0;
+        for (long left = rows; left != 0; left &= left - 1) {
+            keys[count++].set(source, word * Long.SIZE + Long.numberOfTrailingZeros(left));
+        }
+        if (root == null) {
+            root = newLeaf(keys[0]).node;
+        }
+        descendTogether(root, count);
+        int written = count;
+        int i = 0;
+        for (long left = rows; left != 0; left &= left - 1, i++) {
+            Leaf leaf = leafFor(keys[i], Objects.requireNonNull(reached[i]));
+            reached[i] = null;
+            if (leaf.presentCount == Leaf.CAPACITY) {
+                split(leaf);
+                leaf = leafFor(keys[i], leaf.node);
+                written += Leaf.CAPACITY / 2;
+            }
+            add(leaf, source, word * Long.SIZE + Long.numberOfTrailingZeros(left), matrices, meshes);
+        }
+        return written;
+    }
+
+    /** Takes the keys down a step at a time. Most steps miss the cache, and this way the misses overlap. */
+    private void descendTogether(Node top, int count) {
+        Arrays.fill(reached, 0, count, top);
+        for (boolean any = true; any; ) {
+            any = false;
+            for (int i = 0; i < count; i++) {
+                Node node = Objects.requireNonNull(reached[i]);
+                if (node.leaf == null) {
+                    reached[i] = node.side(keys[i].bit(node.rank));
+                    any = true;
+                }
+            }
+        }
+    }
+
+    private void add(Leaf leaf, Block source, int row, float[] matrices, int[] meshes) {
         int index = Entity.index(source.entities[row]);
         if (index >= places.length) {
             places = Arrays.copyOf(places, index + index / 2 + 1);
-        }
-        key.set(source, row);
-        Leaf leaf = leafFor(key);
-        int written = 1;
-        if (leaf.presentCount == Leaf.CAPACITY) {
-            split(leaf);
-            leaf = leafFor(key);
-            written += Leaf.CAPACITY / 2;
         }
         place(leaf, leaf.add(source, row, matrices, meshes));
         size++;
@@ -66,7 +105,6 @@ final class PlaceTree {
         while (node != null && node.include(source, row)) {
             node = node.parent;
         }
-        return written;
     }
 
     /** Takes an entity out, if it is here. */
@@ -121,24 +159,23 @@ final class PlaceTree {
         places[Entity.index(leaf.entities[row])] = (leaf.id << Leaf.SHIFT | row) + 1;
     }
 
-    /** Returns the leaf whose cell holds a key, which is a new one if there is none. */
-    private Leaf leafFor(PlaceKey wanted) {
-        Node node = root;
-        if (node == null) {
-            Leaf first = newLeaf(wanted);
-            root = first.node;
-            return first;
+    /** Returns the leaf whose cell holds a key, which is a new one if there is none. It starts from any leaf's node. */
+    private Leaf leafFor(PlaceKey wanted, Node start) {
+        Node node = start;
+        while (true) {
+            int rank = wanted.firstDifference(Objects.requireNonNull(node.leaf).key);
+            Node top = node;
+            while (top.parent != null && top.parent.rank < rank) {
+                top = top.parent;
+            }
+            if (top.parent == null || top.parent.rank > rank) {
+                // No fork tests the first bit that differs. Above the leaf's own fork, the key branches off there.
+                return top == node ? node.leaf : branch(top, rank, wanted);
+            }
+            for (node = top.parent; node.leaf == null; ) {
+                node = node.side(wanted.bit(node.rank));
+            }
         }
-        while (node.leaf == null) {
-            node = node.side(wanted.bit(node.rank));
-        }
-        // The descent skipped the bits between the forks. If one of them differs, the key branches off up there.
-        Leaf nearest = node.leaf;
-        int rank = wanted.firstDifference(nearest.key);
-        while (node.parent != null && node.parent.rank < rank) {
-            node = node.parent;
-        }
-        return node == nearest.node ? nearest : branch(node, rank, wanted);
     }
 
     /** Puts a fork in the place of a node, with that node on one side and a new leaf on the other. */

@@ -106,9 +106,7 @@ public final class Planes {
             if (rows != 0 && cutting != 0) {
                 rows &= ~(inVectors ? negative(sums, first, end) : behind(block, first, rows, cutting));
             }
-            if ((block.commonLayers & layers) == 0) {
-                rows &= ~unshared(block.layers, first, rows);
-            }
+            rows &= ~block.withoutLayers(word, rows, layers);
             dest[at + word] = rows;
             count += Long.bitCount(rows);
         }
@@ -130,7 +128,7 @@ public final class Planes {
         float[] halfX = block.halfX;
         float[] halfY = block.halfY;
         float[] halfZ = block.halfZ;
-        for (int row = 0; row < end; row++) {
+        for (int row = 0; row < Block.small(end); row++) {
             float height = ((a * x[row] + b * y[row]) + (c * z[row] + d))
                     + (sizeA * halfX[row] + sizeB * halfY[row] + sizeC * halfZ[row]);
             sums[row] += height - Math.abs(height);
@@ -168,15 +166,5 @@ public final class Planes {
             }
         }
         return true;
-    }
-
-    private long unshared(int[] rowLayers, int first, long rows) {
-        long unshared = 0;
-        for (long left = rows; left != 0; left &= left - 1) {
-            if ((rowLayers[first + Long.numberOfTrailingZeros(left)] & layers) == 0) {
-                unshared |= left & -left;
-            }
-        }
-        return unshared;
     }
 }

@@ -123,22 +123,17 @@ public final class SpatialIndex {
     /** Returns what is left of the budget, which is negative if the block is not done. */
     private int settle(FlatBlock block, int budget) {
         int left = budget;
-        float[] matrices = null;
-        int[] meshes = null;
         for (int word = 0; word < block.present.length; word++) {
-            for (long still = block.present[word] & ~block.recent[word]; still != 0; still &= still - 1) {
+            long still = block.present[word] & ~block.recent[word];
+            if (still != 0) {
                 if (left <= 0) {
                     return -1;
                 }
-                if (matrices == null || meshes == null) {
-                    version++;
-                    matrices = block.matrices();
-                    meshes = block.meshes();
-                }
-                int row = word * Long.SIZE + Long.numberOfTrailingZeros(still);
+                version++;
                 // What nothing can see is kept nowhere. Giving it layers wakes it.
-                left -= block.layers[row] == 0 ? 1 : tree.insert(block, row, matrices, meshes);
-                block.remove(row);
+                long shown = still & ~block.withoutLayers(word, still, -1);
+                left -= shown == 0 ? 1 : tree.insert(block, word, shown);
+                block.remove(word, still);
             }
         }
         Arrays.fill(block.recent, 0);
