@@ -11,8 +11,8 @@ import java.util.Arrays;
 public final class BoxKernel {
     /*
      * There are two forms, which round at the same steps and so give the same bits. One takes a single row. The other
-     * spreads a run of matrices over one array for each element, and then runs loops that C2 turns into vector code. On
-     * Java 17 it does that only for a body with no branch, one index and at most seven arrays, so do not join the loops.
+     * spreads a run of matrices over one array for each element, and then runs loops that C2 turns into vector code. It
+     * does that only for a short body with no branch and one index, so do not join the loops.
      * Adding zero turns a negative zero positive, so that leaving out terms that are zero changes no bit.
      */
 

@@ -87,7 +87,7 @@ public final class Planes {
     /**
      * Stores a bit for each present row that is seen, given that only some planes cut the block, and returns their number.
      *
-     * @param sums scratch, as long as the block
+     * @param sums scratch, with a float for each bit of the block's words
      */
     int select(Block block, int cutting, float[] sums, long[] dest, int at) {
         long[] present = block.present;
@@ -104,7 +104,7 @@ public final class Planes {
             long rows = present[word];
             int first = word * Long.SIZE;
             if (rows != 0 && cutting != 0) {
-                rows &= ~(inVectors ? negative(sums, first, end) : behind(block, first, rows, cutting));
+                rows &= ~(inVectors ? negative(sums, first) : behind(block, first, rows, cutting));
             }
             rows &= ~block.withoutLayers(word, rows, layers);
             dest[at + word] = rows;
@@ -135,12 +135,21 @@ public final class Planes {
         }
     }
 
-    private static long negative(float[] sums, int first, int end) {
+    /** Returns the signs of a word's sums. Eight at a time, so that few of the steps wait for each other. */
+    private static long negative(float[] sums, int first) {
         long signs = 0;
-        for (int row = Math.min(first + Long.SIZE, end) - 1; row >= first; row--) {
-            signs = signs << 1 | Float.floatToRawIntBits(sums[row]) >>> 31;
+        for (int i = 0; i < Long.SIZE; i += Byte.SIZE) {
+            signs |= (long) (fourSigns(sums, first + i) | fourSigns(sums, first + i + 4) << 4) << i;
         }
         return signs;
+    }
+
+    private static int fourSigns(float[] sums, int at) {
+        return (sign(sums[at]) | sign(sums[at + 1]) << 1) | (sign(sums[at + 2]) << 2 | sign(sums[at + 3]) << 3);
+    }
+
+    private static int sign(float value) {
+        return Float.floatToRawIntBits(value) >>> 31;
     }
 
     private long behind(Block block, int first, long rows, int cutting) {

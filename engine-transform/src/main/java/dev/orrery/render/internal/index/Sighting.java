@@ -85,7 +85,7 @@ public final class Sighting {
         cutting[blockCount] = (byte) through;
         firstWords[blockCount++] = wordCount;
         wordCount += block.present.length;
-        longestBlock = Math.max(longestBlock, block.layers.length);
+        longestBlock = Math.max(longestBlock, block.present.length * Long.SIZE);
         candidateCount += block.presentCount;
         testedCount += through == 0 ? 0 : block.presentCount;
     }
@@ -214,7 +214,7 @@ public final class Sighting {
         return found >= 0 ? found : -found - 2;
     }
 
-    /** Returns the most rows in a block to test. */
+    /** Returns the most rows in a block to test, in whole words. */
     public int longestBlock() {
         return longestBlock;
     }
