@@ -32,7 +32,8 @@ final class BoundsStage extends Stage {
     private final Pool<BoxKernel> kernels = new Pool<>(Chunk.maxRows(), BoxKernel::new);
     private final ChunkVisitor visitor = this::compute;
 
-    // What the visits found, under this object's lock: the chunks that need serial work, by index, and all rows' number.
+    // What the visits found, under this object's lock: the chunks that need serial work, by index, and all rows'
+    // number.
     private final BitSet noted = new BitSet();
     private @Nullable Chunk[] chunks = new Chunk[0];
     private int rowCount;

@@ -3,6 +3,7 @@ package dev.orrery.render;
 import dev.orrery.ecs.World;
 import dev.orrery.render.internal.draw.Filling;
 import dev.orrery.render.internal.index.Sighting;
+import dev.orrery.render.internal.index.SpatialIndex;
 
 /** One camera's results, and what the culling tells the instance stage about them. */
 final class CameraView {
@@ -32,7 +33,15 @@ final class CameraView {
         visibility = new Visibility(world, seen, frustum.viewpoint);
     }
 
-    void trim() {
+    /** Returns whether the rows that the culling found are still where they were. If not, filling searches again. */
+    boolean isCurrent(World world, SpatialIndex index) {
+        return indexVersion == index.version() && rowVersion == world.rowVersion() && !needsSearch;
+    }
+
+    void trim(World world, SpatialIndex index) {
+        if (!isCurrent(world, index)) {
+            seen.forgetRows();
+        }
         seen.trim();
         seenAgain.trim();
         list.instances.trim();

@@ -94,17 +94,12 @@ final class InstanceStage extends SearchingStage {
             view.moved.reset(view.seen.count());
             if (view.needsFilling) {
                 stale.add(view);
-                if (!isCurrent(view)) {
+                if (!view.isCurrent(world, index)) {
                     search(view.seenAgain);
                 }
             }
         }
         shareTests();
-    }
-
-    /** Returns whether the rows that the culling found are still where they were. If not, the same search is made again. */
-    private boolean isCurrent(CameraView view) {
-        return view.indexVersion == index.version() && view.rowVersion == world.rowVersion() && !view.needsSearch;
     }
 
     private void noteEdits(Chunk chunk, Rows rows) {
@@ -147,7 +142,7 @@ final class InstanceStage extends SearchingStage {
     private void shareSorting() {
         for (int i = 0; i < stale.size(); i++) {
             CameraView view = stale.get(i);
-            slices.add(view.filling, view.filling.begin(isCurrent(view) ? view.seen : view.seenAgain));
+            slices.add(view.filling, view.filling.begin(view.isCurrent(world, index) ? view.seen : view.seenAgain));
             scratch.reserve(view.filling.sliceSize());
             instances += view.filling.count();
         }
@@ -182,7 +177,7 @@ final class InstanceStage extends SearchingStage {
             view.list.viewpoint.set(view.frustum.viewpoint);
             view.seenAgain.clear();
             // Boxes that changed after the culling may have put other entities in the list than the next one expects.
-            view.needsFilling = !log.isEmpty() && !isCurrent(view);
+            view.needsFilling = !log.isEmpty() && !view.isCurrent(world, index);
         }
         long written = instances + patched;
         forgetCameras();

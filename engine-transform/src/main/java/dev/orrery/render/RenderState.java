@@ -92,7 +92,7 @@ final class RenderState implements SpatialIndex.Chunks {
         culling.trim();
         instances.trim();
         for (int i = 0; i < views.size(); i++) {
-            views.get(i).trim();
+            views.get(i).trim(world, index);
         }
     }
 

@@ -64,7 +64,8 @@ class RenderMemoryTest {
 
     /** Ticks for as long as it takes to give memory back, and runs no stage. */
     private void idle() {
-        try (EngineLoop loop = EngineLoop.builder().world(studio.world).workers(0).build()) {
+        try (EngineLoop loop =
+                EngineLoop.builder().world(studio.world).workers(0).build()) {
             for (int tick = 0; tick < 400; tick++) {
                 loop.tick(Studio.TICK);
             }
@@ -112,6 +113,20 @@ class RenderMemoryTest {
         assertThat(studio.list().instanceCount()).isEqualTo(10);
         assertThat(Studio.bits(studio.list())).isEqualTo(before);
         assertThat(studio.cameras.visibility(studio.camera).contains(boxes[0])).isTrue();
+    }
+
+    @Test
+    void aCameraThatIsNoLongerCulledKeepsItsListButNotTheBoxesOfTheDead() throws IllegalAccessException {
+        long[] boxes = level(studio, 20_000, i -> 0);
+        studio.draw();
+        idle();
+        long alive = bytesHeld(studio);
+
+        Arrays.stream(boxes).forEach(studio.world::destroy);
+        idle();
+
+        assertThat(studio.list().instanceCount()).isEqualTo(boxes.length);
+        assertThat(bytesHeld(studio)).isLessThan(alive - 30L * boxes.length);
     }
 
     @Test

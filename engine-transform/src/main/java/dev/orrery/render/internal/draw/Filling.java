@@ -17,7 +17,7 @@ public final class Filling {
      * stays in cache, and go from there to the direct buffer a run at a time.
      */
 
-    /** The most instances in a slice. Its scratch takes 84 bytes for each. */
+    /** The most instances in a slice. Its scratch takes 92 bytes for each. */
     public static final int SLICE = 4096;
 
     private final Instances list;
@@ -231,7 +231,7 @@ public final class Filling {
 
     /** Between runs: gives back memory that has not been needed since the last call. */
     public void trim() {
-        resize(demand.trim(ranks.length, 0));
+        resize(demand.trim(ranks.length, list.count));
         resizeRuns(runDemand.trim(runs.items.length, 0));
     }
 

@@ -52,7 +52,7 @@ public final class BoxKernel {
 
     /** Computes a run of rows, whose layers are set. It takes them away from a row whose matrix is not finite. */
     public static void transform(
- float[] matrices, LocalBoxes local, Block out, int from, int to, Pool<BoxKernel> kernels) {
+            float[] matrices, LocalBoxes local, Block out, int from, int to, Pool<BoxKernel> kernels) {
         if (to - from < FEWEST_IN_VECTORS) {
             for (int row = from; row < to; row++) {
                 transform(matrices, local, out, row);

@@ -134,11 +134,17 @@ public final class Sighting {
         }
     }
 
+    /** Lets go of the blocks, and keeps the ids. */
+    public void forgetRows() {
+        int before = blockCount;
+        blockCount = 0;
+        forgetBlocks(before);
+    }
+
     /** Forgets what was found. */
     public void clear() {
-        int before = blockCount;
-        count = blockCount = 0;
-        forgetBlocks(before);
+        forgetRows();
+        count = 0;
     }
 
     /** Gives back memory that has not been needed since the last call. */
