@@ -53,7 +53,7 @@ class DrawListTest {
 
     @Test
     void aKeyThatOnlyOnePartOfALargeWorldUsesGetsItsBatchWhereverThatPartLies() {
-        int part = Filling.SLICE;
+        int part = 3 * Filling.SLICE;
         long[] boxes = studio.boxes(3 * part, 0, 0, -10);
         for (int at = 5; at < boxes.length; at += part) {
             long odd = boxes[at];
