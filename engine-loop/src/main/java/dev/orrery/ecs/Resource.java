@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that systems declare access to: a component type, or shared state outside the world, such as a draw list.
@@ -8,9 +9,15 @@ import java.util.Objects;
  */
 public sealed class Resource permits ComponentType {
     private final String name;
+    private final @Nullable Object keeper;
 
     Resource(String name) {
+        this(name, null);
+    }
+
+    private Resource(String name, @Nullable Object keeper) {
         this.name = Objects.requireNonNull(name, "name");
+        this.keeper = keeper;
     }
 
     /**
@@ -19,6 +26,16 @@ public sealed class Resource permits ComponentType {
      */
     public static Resource named(String name) {
         return new Resource(name);
+    }
+
+    /** For modules: as {@link #named}, with an object that tells whatever runs the systems how to keep it up to date. */
+    public static Resource keptBy(String name, Object keeper) {
+        return new Resource(name, Objects.requireNonNull(keeper, "keeper"));
+    }
+
+    /** For modules: returns what was given to {@link #keptBy}, or null. */
+    public final @Nullable Object keeper() {
+        return keeper;
     }
 
     /** Returns the object that stands for this resource in declarations. */

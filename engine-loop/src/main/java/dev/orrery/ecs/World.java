@@ -465,6 +465,11 @@ public final class World {
         guard.checkRead(resource.identity());
     }
 
+    /** For modules: returns whether a caller that may read a resource may also write it now, as all may outside a phase. */
+    public boolean mayWrite(Resource resource) {
+        return guard.mayWrite(resource.identity());
+    }
+
     /**
      * As {@link #checkRead}, for writing.
      *

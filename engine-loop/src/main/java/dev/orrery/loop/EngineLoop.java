@@ -1,5 +1,6 @@
 package dev.orrery.loop;
 
+import dev.orrery.ecs.Resource;
 import dev.orrery.ecs.SubmissionFailedException;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.AccessGuard;
@@ -73,6 +74,11 @@ public final class EngineLoop implements AutoCloseable {
             runners.add(new SystemRunner(systems.get(i), world, guard, scope, time));
             bySystem.putIfAbsent(systems.get(i), runners.get(i));
             systems.addAll(systems.get(i).missingFrom(Collections.unmodifiableList(systems)));
+            for (Resource read : runners.get(i).access.reads) {
+                if (read.keeper() instanceof ResourceKeeper keeper) {
+                    systems.addAll(keeper.missingFor(systems.get(i), Collections.unmodifiableList(systems)));
+                }
+            }
         }
         schedule = new Schedule(
                 runners,
