@@ -7,6 +7,8 @@ final class Archetype {
     /** In order of id. */
     final ComponentState[] components;
 
+    final boolean disabled;
+
     // An open-addressed table, at most half full.
     private final @Nullable ComponentType<?>[] types;
     private final int[] indices;
@@ -23,6 +25,7 @@ final class Archetype {
             types[at] = components[i].type;
             indices[at] = i;
         }
+        disabled = indexOf(Disabled.TYPE) >= 0;
     }
 
     /** Returns the index of the type's own column, or -1. */

@@ -48,7 +48,7 @@ final class ChangeReader {
             ComponentType<?> standIn = type.standIn();
             if (standIn != null) {
                 states.add(world.components.stateOf(standIn));
-                entrances.add(new Filter(filter.all(), filter.none(), type));
+                entrances.add(new Filter(filter.all(), filter.none(), filter.includesDisabled(), type));
             }
         }
         if (!filter.none().isEmpty() || !watched.containsAll(filter.all())) {

@@ -232,8 +232,10 @@ public final class Chunk {
     /** Appends a row. Each component that the source row has keeps its value and its age; the others are new. */
     int append(long entity, @Nullable Chunk source, int sourceRow) {
         int row = size;
+        // A row that is disabled or enabled counts as new. That spares every reader a tracker for coming to match.
+        boolean switched = source != null && source.archetype.disabled != archetype.disabled;
         for (RowChanges changes : tracked) {
-            RowChanges from = source == null ? null : changes.tracker.in(source.index);
+            RowChanges from = source == null || switched ? null : changes.tracker.in(source.index);
             changes.beforeResizingRows();
             if (from != null) {
                 changes.fill(row, from.versionOf(sourceRow));

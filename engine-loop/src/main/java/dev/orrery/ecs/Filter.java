@@ -11,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 record Filter(
         List<ComponentType<?>> all,
         List<ComponentType<?>> none,
+        boolean includesDisabled,
         @Nullable ComponentType<?> overridden) {
     boolean matches(Archetype archetype) {
+        if (archetype.disabled && !includesDisabled) {
+            return false;
+        }
         for (int i = 0; i < all.size(); i++) {
             if (!archetype.has(all.get(i))) {
                 return false;

@@ -13,7 +13,8 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chunks whose entities have some components and lack others. Build it once, and run it again and again.
+ * The chunks whose entities have some components and lack others, and are not {@link Disabled}. Build it
+ * once, and run it again and again.
  *
  * <p>A query with a {@linkplain Builder#changed changed} filter is a reader of changes. Its first run selects every
  * row. Each later run selects the rows that were written, gained the component or came to match since its last
@@ -51,7 +52,7 @@ public final class Query {
 
     private Query(Builder builder) {
         world = builder.world;
-        filter = new Filter(List.copyOf(builder.all), List.copyOf(builder.none), null);
+        filter = new Filter(List.copyOf(builder.all), List.copyOf(builder.none), builder.includesDisabled, null);
         reader = builder.changed.isEmpty() ? null : new ChangeReader(world, filter, builder.changed);
     }
 
@@ -232,6 +233,7 @@ public final class Query {
         private final Set<ComponentType<?>> all = new LinkedHashSet<>();
         private final Set<ComponentType<?>> none = new LinkedHashSet<>();
         private final Set<ComponentType<?>> changed = new LinkedHashSet<>();
+        private boolean includesDisabled;
 
         Builder(World world) {
             this.world = world;
@@ -240,6 +242,7 @@ public final class Query {
         /** Selects entities that have every one of these components. */
         public Builder all(ComponentType<?>... types) {
             all.addAll(List.of(types));
+            includesDisabled |= all.contains(Disabled.TYPE);
             return this;
         }
 
@@ -253,6 +256,12 @@ public final class Query {
         public Builder changed(ComponentType<?>... types) {
             changed.addAll(List.of(types));
             return all(types);
+        }
+
+        /** Selects {@link Disabled} entities too. A query that requires their tag does so by itself. */
+        public Builder includingDisabled() {
+            includesDisabled = true;
+            return this;
         }
 
         /**

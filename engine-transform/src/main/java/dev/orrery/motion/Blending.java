@@ -36,7 +36,7 @@ final class Blending extends Stage {
         this.world = world;
         this.bodies = bodies;
         outOfDate =
-                world.query().all(Interpolated.TYPE).changed(StalePoses.TYPE).build();
+                world.query().includingDisabled().all(Interpolated.TYPE).changed(StalePoses.TYPE).build();
     }
 
     @Override

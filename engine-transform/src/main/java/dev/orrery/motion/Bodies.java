@@ -1,5 +1,6 @@
 package dev.orrery.motion;
 
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
@@ -42,7 +43,7 @@ final class Bodies {
 
     private Bodies(World world) {
         this.world = world;
-        written = world.query().changed(LocalTransform.TYPE, Interpolated.TYPE).build();
+        written = world.query().includingDisabled().changed(LocalTransform.TYPE, Interpolated.TYPE).build();
         edits = new Recording(world, this, false);
         steps = new Recording(world, this, true);
         fading = new Fading(world, this);
@@ -54,6 +55,7 @@ final class Bodies {
         world.onAdd(Interpolated.TYPE, this::becomesBody);
         world.onRemove(Interpolated.TYPE, this::followLocalPose);
         world.onRemove(Smoothed.TYPE, this::losesError);
+        world.onRemove(Disabled.TYPE, this::returns);
     }
 
     static Bodies in(World world) {
@@ -139,6 +141,12 @@ final class Bodies {
             carried = Entity.NONE;
         } else if (world.has(entity, Interpolated.TYPE)) {
             world.write(entity, Interpolated.TYPE).cut(world.rowOf(entity));
+        }
+    }
+
+    private void returns(long entity) {
+        if (world.has(entity, Interpolated.TYPE)) {
+            world.write(entity, Interpolated.TYPE).reappear(world.rowOf(entity));
         }
     }
 

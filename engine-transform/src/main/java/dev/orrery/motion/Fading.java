@@ -26,7 +26,7 @@ final class Fading extends Stage {
         super(JobOptions.named("prediction smoothing").withCategory(Blending.CATEGORY));
         this.world = world;
         this.bodies = bodies;
-        errors = world.query().changed(Smoothed.TYPE).build();
+        errors = world.query().includingDisabled().changed(Smoothed.TYPE).build();
     }
 
     /** Returns whether there is nothing to do, whatever earlier jobs may still write. It needs no access. */

@@ -161,6 +161,13 @@ public final class Interpolated extends Column {
         jump(row, CUT);
     }
 
+    /** Teleports a row that is enabled again, unless it has been told where to blend from. */
+    void reappear(int row) {
+        if ((pending[row] & HAS_ORIGIN) == 0) {
+            teleport(row);
+        }
+    }
+
     private void jump(int row, int reason) {
         markChanged(row);
         pending[row] = (byte) ((pending[row] & ~(HAS_START | START_IS_ANCHORED)) | reason);

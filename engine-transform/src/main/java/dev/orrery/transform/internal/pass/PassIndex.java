@@ -39,7 +39,7 @@ final class PassIndex {
         this.world = world;
         this.types = types;
         this.render = render;
-        transforms = world.query().all(types.local()).build();
+        transforms = world.query().includingDisabled().all(types.local()).build();
     }
 
     /** Catches up with the world's chunks. */

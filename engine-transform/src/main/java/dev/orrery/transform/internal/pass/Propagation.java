@@ -101,8 +101,10 @@ public final class Propagation {
         moved = (render
                         ? world.query().all(types.render()).changed(types.world())
                         : world.query().changed(types.local()))
+                .includingDisabled()
                 .build();
         marked = world.query()
+                .includingDisabled()
                 .changed(render ? types.renderPose() : References.COMPUTED)
                 .build();
         world.onTrim(this::trim);
