@@ -2,6 +2,7 @@ package dev.orrery.render;
 
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
@@ -48,9 +49,10 @@ final class BoundsStage extends Stage {
         this.index = index;
         this.log = log;
         changed = world.query()
+                .includingDisabled()
                 .changed(RenderTransform.TYPE, RenderTypes.RENDERABLE)
                 .build();
-        all = world.query().all(RenderTypes.RENDERABLE).build();
+        all = world.query().includingDisabled().all(RenderTypes.RENDERABLE).build();
     }
 
     @Override
@@ -73,7 +75,7 @@ final class BoundsStage extends Stage {
     private void compute(Chunk chunk, Rows rows) {
         WorldBounds bounds = chunk.write(RenderTypes.BOUNDS);
         boolean wakes = bounds.boxes.touch(rows.copyTo(bounds.due));
-        bounds.update(RenderState.matrices(chunk), chunk.read(RenderTypes.RENDERABLE), hidden, kernels);
+        bounds.update(RenderState.matrices(chunk), chunk.read(RenderTypes.RENDERABLE), hidden, chunk.has(Disabled.TYPE), kernels);
         note(chunk, rows.count(), wakes);
     }
 

@@ -2,9 +2,11 @@ package dev.orrery.render;
 
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.World;
+import org.joml.Matrix4d;
 import org.joml.Matrix4f;
 import org.joml.Matrix4fc;
 import org.joml.Matrix4x3fc;
+import org.joml.Vector3f;
 
 /**
  * A world's cameras. A camera is an entity with {@link #TYPE}. It looks along its -Z, with +Y up, and its view matrix is
@@ -92,6 +94,30 @@ public final class Cameras {
     /** Sets the layers that the camera sees. With none, it is switched off. */
     public void setLayers(long camera, int mask) {
         edit(camera).layers = mask;
+    }
+
+    /**
+     * Stores the ray through a pixel, and returns its length to the far plane, which may be infinite. It starts on the near
+     * plane, and its direction has length one. Like {@link #frustum}, it reads {@link #TYPE} and the camera's render matrix.
+     *
+     * @param x from 0 at the picture's left edge to {@code width} at its right, so a pixel's middle is at a half
+     * @param y from 0 where clip space has its greatest Y, which is the top in OpenGL, to {@code height}
+     * @throws IllegalStateException if the camera's render matrix has no inverse
+     */
+    public float ray(long camera, float x, float y, float width, float height, Vector3f origin, Vector3f direction) {
+        return Unprojection.of(world, camera, settings(camera)).ray(x, y, width, height, origin, direction);
+    }
+
+    /**
+     * Stores the frustum of a rectangle in the picture in {@code dest}, and returns that: a matrix that takes what is drawn
+     * there, from the near plane to the far one, to the cube from -1 to 1. The rectangle is any two opposite corners, as for
+     * {@link #ray}. A side of no length counts as one pixel.
+     *
+     * @throws IllegalStateException if the camera's render matrix has no inverse
+     */
+    public Matrix4d frustum(
+            long camera, float x0, float y0, float x1, float y1, float width, float height, Matrix4d dest) {
+        return Unprojection.of(world, camera, settings(camera)).frustum(x0, y0, x1, y1, width, height, dest);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.orrery.render;
 
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.World;
 import dev.orrery.render.internal.index.SpatialIndex;
 import dev.orrery.transform.RenderTransform;
@@ -38,7 +39,8 @@ final class CullingStage extends SearchingStage {
             int row = world.rowOf(view.camera);
             CameraSettings settings =
                     world.read(view.camera, RenderTypes.CAMERA).get(row);
-            view.needsSearch |= view.frustum.follow(settings, world.read(view.camera, RenderTransform.TYPE), row);
+            boolean enabled = !world.has(view.camera, Disabled.TYPE);
+            view.needsSearch |= view.frustum.follow(settings, enabled, world.read(view.camera, RenderTransform.TYPE), row);
             due |= view.needsSearch;
         }
         return due;

@@ -32,7 +32,7 @@ final class Frustum {
     }
 
     /** Catches up with a camera, and returns whether anything differs from the last time. */
-    boolean follow(CameraSettings settings, WorldTransform matrices, int row) {
+    boolean follow(CameraSettings settings, boolean enabled, WorldTransform matrices, int row) {
         boolean invertible;
         if (settings.viewGiven) {
             System.arraycopy(settings.view, 0, nextView, 0, nextView.length);
@@ -41,7 +41,7 @@ final class Frustum {
             matrices.get(row, 1, nextPose, 0);
             invertible = Affine.invert(nextPose, nextView);
         }
-        int nextLayers = invertible ? settings.layers : 0;
+        int nextLayers = invertible && enabled ? settings.layers : 0;
         boolean moved = invertible && !(Arrays.equals(view, nextView) && Arrays.equals(eye, 0, 3, nextPose, 9, 12));
         if (!moved
                 && planes.layers == nextLayers

@@ -19,7 +19,7 @@ final class HiddenSubtrees {
         this.world = world;
         hierarchy = Hierarchy.of(world);
         // No bounds have been computed yet, so these rows need no mark.
-        world.query().all(RenderTypes.HIDDEN).build().forEach((chunk, rows) -> {
+        world.query().includingDisabled().all(RenderTypes.HIDDEN).build().forEach((chunk, rows) -> {
             for (int row = 0; row < chunk.size(); row++) {
                 spread(chunk.entity(row), true, false);
             }

@@ -28,11 +28,12 @@ final class RenderState implements SpatialIndex.Chunks {
 
     private RenderState(World world) {
         this.world = world;
+        world.service(SpatialIndex.class, unused -> index);
         hidden = new HiddenSubtrees(world);
         bounds = new BoundsStage(world, hidden, index, log);
         culling = new CullingStage(world, views, index, log);
         instances = new InstanceStage(world, views, index, log);
-        world.query().all(RenderTypes.CAMERA).build().forEach((chunk, rows) -> {
+        world.query().includingDisabled().all(RenderTypes.CAMERA).build().forEach((chunk, rows) -> {
             for (int row = 0; row < chunk.size(); row++) {
                 addCamera(chunk.entity(row));
             }

@@ -39,14 +39,14 @@ public final class WorldBounds extends Column {
     }
 
     /** Computes the rows that are due, a run of neighbours at a time. One thread at a time. */
-    void update(float[] matrices, Renderable renderables, HiddenSubtrees hidden, Pool<BoxKernel> kernels) {
+    void update(float[] matrices, Renderable renderables, HiddenSubtrees hidden, boolean disabled, Pool<BoxKernel> kernels) {
         int end = due.length * Long.SIZE;
         for (int from = next(0, 0), to; from < end; from = next(to, 0)) {
             to = next(from, -1);
             markChanged(from, to - from);
             System.arraycopy(renderables.layers, from, boxes.layers, from, to - from);
-            for (int row = from; hidden.any() && row < to; row++) {
-                if (hidden.contains(entity(row))) {
+            for (int row = from; (disabled || hidden.any()) && row < to; row++) {
+                if (disabled || hidden.contains(entity(row))) {
                     boxes.layers[row] = 0;
                 }
             }

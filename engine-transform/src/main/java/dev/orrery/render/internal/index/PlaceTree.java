@@ -124,6 +124,27 @@ final class PlaceTree {
         }
     }
 
+    /** Overwrites an entity's box and matrix with a row's, if it is here and stays in its leaf's cell. Returns whether. */
+    boolean overwrite(Block source, int row, float[] matrices, int at) {
+        int place = placeOf(source.entities[row]);
+        if (place < 0) {
+            return false;
+        }
+        Leaf leaf = leafAt(place);
+        Node node = leaf.node;
+        other.set(source, row);
+        if (node.parent != null && other.firstDifference(leaf.key) >= node.parent.rank) {
+            return false;
+        }
+        int to = place & (Leaf.CAPACITY - 1);
+        leaf.copyBox(to, source, row);
+        System.arraycopy(matrices, at, leaf.matrices(), to * Block.MATRIX, Block.MATRIX);
+        while (node != null && node.include(source, row)) {
+            node = node.parent;
+        }
+        return true;
+    }
+
     /** Changes an entity's mesh key, if it is here. */
     void setMesh(long entity, int mesh) {
         int place = placeOf(entity);
