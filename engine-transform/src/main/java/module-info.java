@@ -7,5 +7,6 @@ module dev.orrery.transform {
 
     exports dev.orrery.motion;
     exports dev.orrery.render;
+    exports dev.orrery.spatial;
     exports dev.orrery.transform;
 }

@@ -1,0 +1,56 @@
+package dev.orrery.render.internal.index;
+
+import org.joml.Vector3fc;
+
+/** Finds the boxes that touch a box along the world's axes. All that do measure zero. */
+public final class BoxSearch extends Search {
+    private float minX;
+    private float minY;
+    private float minZ;
+    private float maxX;
+    private float maxY;
+    private float maxZ;
+
+    /** Creates a search that fills a list. */
+    public BoxSearch(Found found) {
+        super(found);
+    }
+
+    /** Sets the least and the greatest corner, which may be infinite. */
+    public BoxSearch set(Vector3fc min, Vector3fc max) {
+        minX = min.x();
+        minY = min.y();
+        minZ = min.z();
+        maxX = max.x();
+        maxY = max.y();
+        maxZ = max.z();
+        return this;
+    }
+
+    @Override
+    double measure(Node node) {
+        return measure(node.minX, node.minY, node.minZ, node.maxX, node.maxY, node.maxZ);
+    }
+
+    @Override
+    double measure(Block block, int row) {
+        double x = block.x[row];
+        double y = block.y[row];
+        double z = block.z[row];
+        return measure(
+                x - block.halfX[row],
+                y - block.halfY[row],
+                z - block.halfZ[row],
+                x + block.halfX[row],
+                y + block.halfY[row],
+                z + block.halfZ[row]);
+    }
+
+    private double measure(double x0, double y0, double z0, double x1, double y1, double z1) {
+        return x0 <= maxX && x1 >= minX && z0 <= maxZ && z1 >= minZ && y0 <= maxY && y1 >= minY ? 0 : MISS;
+    }
+
+    /** The test itself is as quick as a sieve, so the values stay zero, and all pass. */
+    @Override
+    void sift(Block block, float[] dest, int end) {}
+}

@@ -1,0 +1,118 @@
+package dev.orrery.render.internal.index;
+
+import dev.orrery.ecs.Entity;
+import java.util.Arrays;
+
+/**
+ * Boxes that are all in a {@link PlaceTree}, moving or not, with copies of all that a search reads. Culling looks at the
+ * movers once in a frame, so a list serves it; this is for boxes that are searched thousands of times between two moves.
+ *
+ * <p>Any number of threads may search it at once. One thread at a time changes it, while none searches.
+ */
+public final class BoxTree implements Searchable {
+    private static final int OWN_FLOATS = 6;
+
+    private final PlaceTree tree = new PlaceTree();
+
+    /** Holds the rows that wait to go into the tree, which takes a word of them at a time. */
+    private final Leaf waiting = new Leaf();
+
+    private int waitingCount;
+
+    /** By entity index: the least and the greatest corner in the entity's own space. */
+    private float[] ownBoxes = new float[0];
+
+    /**
+     * Adds or moves an entity's box. A matrix that is not finite, or no layer, takes it out. Call {@link #commit} before
+     * anything but this, and before naming an entity again.
+     */
+    public void put(long entity, OwnBox own, int layers, float[] matrices, int at) {
+        int row = waitingCount;
+        if (layers == 0 || !enclose(own, matrices, at, row)) {
+            tree.remove(entity);
+            return;
+        }
+        keep(Entity.index(entity) * OWN_FLOATS, own);
+        waiting.entities[row] = entity;
+        waiting.layers[row] = layers;
+        if (!tree.overwrite(waiting, row, matrices, at)) {
+            tree.remove(entity);
+            System.arraycopy(matrices, at, waiting.matrices(), row * Block.MATRIX, Block.MATRIX);
+            if (++waitingCount == Long.SIZE) {
+                commit();
+            }
+        }
+    }
+
+    /** Makes all that has been put findable. */
+    public void commit() {
+        int count = waitingCount;
+        if (count > 0) {
+            waitingCount = 0;
+            tree.insert(waiting, 0, -1L >>> (Long.SIZE - count));
+        }
+    }
+
+    /** Takes an entity out, if it is here. */
+    public void remove(long entity) {
+        tree.remove(entity);
+    }
+
+    /** Gives back memory that has not been needed since the last call. */
+    public void trim(int entityIndexLimit) {
+        tree.trim(entityIndexLimit);
+        if (ownBoxes.length / OWN_FLOATS > 3L * entityIndexLimit + 1024) {
+            ownBoxes = Arrays.copyOf(ownBoxes, entityIndexLimit * OWN_FLOATS);
+        }
+    }
+
+    @Override
+    public void accept(Search search) {
+        search.visitTree(tree.root());
+    }
+
+    @Override
+    public void ownBox(long entity, OwnBox dest) {
+        int at = Entity.index(entity) * OWN_FLOATS;
+        dest.min.set(ownBoxes[at], ownBoxes[at + 1], ownBoxes[at + 2]);
+        dest.max.set(ownBoxes[at + 3], ownBoxes[at + 4], ownBoxes[at + 5]);
+    }
+
+    private void keep(int at, OwnBox own) {
+        if (at >= ownBoxes.length) {
+            ownBoxes = Arrays.copyOf(ownBoxes, at + at / 2 / OWN_FLOATS * OWN_FLOATS + OWN_FLOATS);
+        }
+        ownBoxes[at] = own.min.x;
+        ownBoxes[at + 1] = own.min.y;
+        ownBoxes[at + 2] = own.min.z;
+        ownBoxes[at + 3] = own.max.x;
+        ownBoxes[at + 4] = own.max.y;
+        ownBoxes[at + 5] = own.max.z;
+    }
+
+    /**
+     * Stores the box along the world's axes in a waiting row, and returns whether the matrix is finite. Unlike a box for
+     * culling it is not padded, so that round numbers give round distances, and equal distances are equal.
+     */
+    private boolean enclose(OwnBox own, float[] m, int at, int row) {
+        double sum = encloseAxis(own, m, at, waiting.x, waiting.halfX, row)
+                + encloseAxis(own, m, at + 1, waiting.y, waiting.halfY, row)
+                + encloseAxis(own, m, at + 2, waiting.z, waiting.halfZ, row);
+        return Double.isFinite(sum);
+    }
+
+    private static double encloseAxis(OwnBox own, float[] m, int at, float[] centers, float[] halves, int row) {
+        double x = 0.5 * ((double) own.min.x + own.max.x);
+        double y = 0.5 * ((double) own.min.y + own.max.y);
+        double z = 0.5 * ((double) own.min.z + own.max.z);
+        double center = m[at + 9] + (m[at] * x + m[at + 3] * y + m[at + 6] * z);
+        double half = Math.abs(m[at]) * (own.max.x - x)
+                + Math.abs(m[at + 3]) * (own.max.y - y)
+                + Math.abs(m[at + 6]) * (own.max.z - z);
+        double reach = Math.abs(center) + half;
+        boolean fits = reach <= Float.MAX_VALUE;
+        centers[row] = fits ? (float) center : 0;
+        halves[row] = fits ? (float) half : Float.MAX_VALUE;
+        return reach;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.orrery.render.internal.index;
+
+import org.joml.Vector3fc;
+
+/** Finds the entities whose own boxes a ray meets. It measures the distance at which the ray enters. */
+public final class RaySearch extends Search {
+    /** Stands for a direction's zero, so that no product is zero times infinity. */
+    private static final double TINY = 1e-200;
+
+    private final Ray ray = new Ray();
+    private final OwnBox own = new OwnBox();
+
+    // The distance along the ray for one unit along each axis.
+    private double perX;
+    private double perY;
+    private double perZ;
+    /** The share of a box's widening that is due to the origin. */
+    private double originSlack;
+
+    /** The axis along which the ray moves least. The sieve is the plane through the ray and that axis. */
+    private int slowest;
+
+    /** Creates a search that fills a list. */
+    public RaySearch(Found found) {
+        super(found);
+    }
+
+    /** Sets a finite origin, a finite direction that is not zero, and a length that may be infinite. */
+    public RaySearch set(Vector3fc origin, Vector3fc direction, float length) {
+        double x = direction.x();
+        double y = direction.y();
+        double z = direction.z();
+        double size = Math.sqrt(x * x + y * y + z * z);
+        ray.x = origin.x();
+        ray.y = origin.y();
+        ray.z = origin.z();
+        ray.towardX = x / size;
+        ray.towardY = y / size;
+        ray.towardZ = z / size;
+        perX = size / (x == 0 ? TINY : x);
+        perY = size / (y == 0 ? TINY : y);
+        perZ = size / (z == 0 ? TINY : z);
+        originSlack = SLACK * (Math.abs(ray.x) + Math.abs(ray.y) + Math.abs(ray.z)) + Float.MIN_NORMAL;
+        slowest = Math.abs(y) <= Math.min(Math.abs(x), Math.abs(z)) ? 1 : Math.abs(x) <= Math.abs(z) ? 0 : 2;
+        sieveLimit = (float) originSlack;
+        limit = length;
+        return this;
+    }
+
+    @Override
+    double measure(Node node) {
+        double x = 0.5 * (node.maxX + node.minX);
+        double y = 0.5 * (node.maxY + node.minY);
+        double z = 0.5 * (node.maxZ + node.minZ);
+        return enter(x, y, z, node.maxX - x, node.maxY - y, node.maxZ - z);
+    }
+
+    @Override
+    double measure(Block block, int row) {
+        if (!(enter(block.x[row], block.y[row], block.z[row], block.halfX[row], block.halfY[row], block.halfZ[row])
+                <= limit)) {
+            return MISS;
+        }
+        source().ownBox(block.entities[row], own);
+        return own.enter(ray, block.matrices(), row * Block.MATRIX);
+    }
+
+    /** Returns where the ray enters a box that is widened, since floats may have rounded it inward. */
+    private double enter(double x, double y, double z, double halfX, double halfY, double halfZ) {
+        double slack = originSlack + SLACK * ((Math.abs(x) + Math.abs(y) + Math.abs(z)) + (halfX + halfY + halfZ));
+        double middleX = (x - ray.x) * perX;
+        double middleY = (y - ray.y) * perY;
+        double middleZ = (z - ray.z) * perZ;
+        double spanX = (halfX + slack) * Math.abs(perX);
+        double spanY = (halfY + slack) * Math.abs(perY);
+        double spanZ = (halfZ + slack) * Math.abs(perZ);
+        double in = Math.max(Math.max(middleX - spanX, middleY - spanY), Math.max(middleZ - spanZ, 0));
+        return in <= Math.min(Math.min(middleX + spanX, middleY + spanY), middleZ + spanZ) ? in : MISS;
+    }
+
+    @Override
+    void sift(Block block, float[] dest, int end) {
+        switch (slowest) {
+            case 0 -> sift(block.y, block.halfY, ray.towardZ, block.z, block.halfZ, ray.towardY, ray.y, ray.z, end);
+            case 1 -> sift(block.x, block.halfX, ray.towardZ, block.z, block.halfZ, ray.towardX, ray.x, ray.z, end);
+            default -> sift(block.x, block.halfX, ray.towardY, block.y, block.halfY, ray.towardX, ray.x, ray.y, end);
+        }
+    }
+
+    /**
+     * Stores a quarter of how far each box lies beside the plane, so that nothing overflows. The factors allow for
+     * the rounding of the box's numbers, and the limit for that of the origin's.
+     */
+    private void sift(
+            float[] u, float[] halfU, double towardV, float[] v, float[] halfV, double towardU, double atU, double atV, int end) {
+        float a = (float) (0.25 * towardV);
+        float b = (float) (-0.25 * towardU);
+        float offset = (float) (-a * atU - b * atV);
+        float sizeA = Math.abs(a) + SLACK;
+        float sizeB = Math.abs(b) + SLACK;
+        float[] dest = sieve;
+        for (int row = 0; row < end; row++) {
+            dest[row] = Math.abs(a * u[row] + b * v[row] + offset)
+                    - (sizeA * halfU[row] + sizeB * halfV[row])
+                    - (SLACK * Math.abs(u[row]) + SLACK * Math.abs(v[row]));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.orrery.spatial;
+
+import dev.orrery.ecs.World;
+import dev.orrery.render.Renderable;
+import dev.orrery.render.Renderables;
+import dev.orrery.render.WorldBounds;
+import dev.orrery.render.internal.index.OwnBox;
+import dev.orrery.render.internal.index.Search;
+import dev.orrery.render.internal.index.Searchable;
+import dev.orrery.render.internal.index.SpatialIndex;
+import dev.orrery.transform.RenderTransform;
+
+/** The boxes that culling keeps for one world. Picking adds nothing to them. */
+final class DrawnBoxes implements Searchable {
+    final SpatialQueries queries = new SpatialQueries(this);
+
+    private final World world;
+    private final Renderables renderables;
+    private final SpatialIndex index;
+
+    private DrawnBoxes(World world) {
+        this.world = world;
+        renderables = Renderables.of(world);
+        index = world.service(SpatialIndex.class, unused -> {
+            throw new AssertionError("A world with renderables has an index.");
+        });
+    }
+
+    static DrawnBoxes of(World world) {
+        return world.service(DrawnBoxes.class, DrawnBoxes::new);
+    }
+
+    @Override
+    public void accept(Search search) {
+        // All three, so that a missing declaration shows whatever the query comes across.
+        world.checkRead(WorldBounds.TYPE);
+        world.checkRead(RenderTransform.TYPE);
+        world.checkRead(Renderable.TYPE);
+        search.visit(index);
+    }
+
+    @Override
+    public void ownBox(long entity, OwnBox dest) {
+        renderables.boundsMin(entity, dest.min);
+        renderables.boundsMax(entity, dest.max);
+    }
+}
