@@ -5,6 +5,7 @@ module dev.orrery.transform {
     requires transitive dev.orrery.loop;
     requires transitive org.joml;
 
+    exports dev.orrery.animation;
     exports dev.orrery.motion;
     exports dev.orrery.render;
     exports dev.orrery.spatial;

@@ -41,6 +41,11 @@ public final class Raw {
         column.watch(row, parts);
     }
 
+    /** Notes that some parts of a row have been written, as a setter does. */
+    public static void noteSet(PoseRows column, int row, int parts) {
+        column.noteSet(row, parts);
+    }
+
     /** Returns the watched parts of a row that no setter has written. */
     public static int unsetParts(PoseRows column, int row) {
         return column.unsetParts(row);

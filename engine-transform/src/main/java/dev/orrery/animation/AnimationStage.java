@@ -1,0 +1,118 @@
+package dev.orrery.animation;
+
+import dev.orrery.ecs.Chunk;
+import dev.orrery.ecs.ChunkVisitor;
+import dev.orrery.ecs.Query;
+import dev.orrery.ecs.World;
+import dev.orrery.jobs.JobOptions;
+import dev.orrery.loop.Stage;
+import dev.orrery.transform.LocalTransform;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The stage of {@link AnimationSystem}: lists the animators that are due, poses them in parallel, and reports events. */
+final class AnimationStage extends Stage {
+    static final String CATEGORY = "animation";
+
+    private static final JobOptions RIGS = JobOptions.named("animation rigs").withCategory(CATEGORY);
+
+    /** The game time that the next run covers. */
+    double seconds;
+
+    final List<AnimationEvents> queues = new CopyOnWriteArrayList<>();
+    final Query animators;
+
+    private final World world;
+    private final BoneOwners owners;
+    private final ScratchPool<Poser> posers;
+    private final ArrayList<Animator> due = new ArrayList<>();
+    private final long[] mask = new long[Chunk.maxRows() / Long.SIZE];
+    private final ChunkVisitor collector = (chunk, rows) -> chunk.write(AnimatorColumn.TYPE).collect(seconds > 0, due, mask);
+    private final Range uncontested = (from, to) -> pose(from, to, false);
+    private boolean anyContested;
+
+    private AnimationStage(World world) {
+        super(JobOptions.named("animation").withCategory(CATEGORY));
+        this.world = world;
+        animators = world.query().all(AnimatorColumn.TYPE).build();
+        owners = new BoneOwners(world);
+        posers = new ScratchPool<>(() -> new Poser(world));
+    }
+
+    static AnimationStage of(World world) {
+        return world.service(AnimationStage.class, AnimationStage::new);
+    }
+
+    @Override
+    protected boolean begin() {
+        world.checkWrite(LocalTransform.TYPE);
+        due.clear();
+        animators.forEach(collector);
+        return !due.isEmpty();
+    }
+
+    @Override
+    protected boolean step(int index) {
+        if (index == 0) {
+            long rows = 0;
+            anyContested = false;
+            for (int i = 0; i < due.size(); i++) {
+                Animator animator = due.get(i);
+                owners.claim(animator);
+                anyContested |= animator.contested;
+                rows += 2 * (1 + animator.bones.length);
+            }
+            share(RIGS, due.size(), rows, uncontested);
+            return true;
+        }
+        if (anyContested) {
+            pose(0, due.size(), true);
+        }
+        for (int q = 0; q < queues.size(); q++) {
+            AnimationEvents queue = queues.get(q);
+            for (int i = 0; i < due.size(); i++) {
+                queue.addFrom(due.get(i));
+            }
+        }
+        due.clear();
+        return false;
+    }
+
+    private void pose(int from, int to, boolean contested) {
+        Poser poser = posers.take();
+        for (int i = from; i < to; i++) {
+            if (due.get(i).contested == contested) {
+                poser.pose(due.get(i), seconds);
+            }
+        }
+        poser.writer.flush();
+        posers.giveBack(poser);
+    }
+
+    private static final class Poser {
+        final PoseWriter writer;
+        final RootMotion rootMotion = new RootMotion();
+        final Mixer mixer = new Mixer(rootMotion);
+
+        Poser(World world) {
+            writer = new PoseWriter(world);
+        }
+
+        void pose(Animator animator, double seconds) {
+            Rig rig = animator.rig;
+            for (LayerState layer : animator.layers) {
+                layer.advance(rig.clips, animator.paused ? 0 : seconds);
+            }
+            if (rig.ground != null) {
+                writer.move(animator, rootMotion.strideOf(rig.ground, rig.clips, animator.layers[0]));
+            }
+            for (LayerState layer : animator.layers) {
+                layer.prune();
+            }
+            float[] pose = mixer.mix(animator);
+            writer.write(animator, pose, mixer.driven);
+            animator.edited = false;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.orrery.animation;
+
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.IntColumn;
+import dev.orrery.ecs.Resource;
+import dev.orrery.transform.LocalTransform;
+import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
+
+/** The skins of a chunk. */
+final class SkinColumn extends Column {
+    static final ComponentType<IntColumn> OFFSET = ComponentType.ints("PaletteOffset", 1).owned();
+    static final ComponentType<SkinColumn> TYPE = ComponentType.of("Skin", SkinColumn::new)
+            .requiring(LocalTransform.TYPE, OFFSET)
+            .withSetUp(world -> world.onAdd(OFFSET, entity -> world.setInt(entity, OFFSET, 0, -1)));
+    /** Stands for the rows' caches, which both stages fill. */
+    static final Resource CACHES = Resource.named("Skin caches");
+
+    /** Null beyond the rows that have ever been used. */
+    private Skinned[] skins = {};
+
+    Skinned get(int row) {
+        return skins[checkRow(row)];
+    }
+
+    void set(int row, Skin skin, long[] joints) {
+        markChanged(row);
+        skins[row].set(skin, joints);
+    }
+
+    @Override
+    protected void resize(int capacity) {
+        skins = Arrays.copyOf(skins, capacity);
+    }
+
+    @Override
+    protected void copyRow(int row, Column source, int sourceRow) {
+        Skinned from = ((SkinColumn) source).skins[sourceRow];
+        own(row).set(from.skin, from.joints);
+    }
+
+    @Override
+    protected void clearRow(int row) {
+        own(row).clear();
+    }
+
+    private Skinned own(int row) {
+        if (skins[row] == null) {
+            skins[row] = new Skinned();
+        }
+        return skins[row];
+    }
+
+    @Override
+    protected void afterDuplicate(int row, LongUnaryOperator remap) {
+        skins[row].set(skins[row].skin, Arrays.stream(skins[row].joints).map(remap).toArray());
+    }
+}
