@@ -3,6 +3,7 @@ package dev.orrery.animation;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Query;
+import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.loop.Stage;
@@ -30,7 +31,13 @@ final class AnimationStage extends Stage {
     private final long[] mask = new long[Chunk.maxRows() / Long.SIZE];
     private final ChunkVisitor collector = (chunk, rows) -> chunk.write(AnimatorColumn.TYPE).collect(seconds > 0, due, mask);
     private final Range uncontested = (from, to) -> pose(from, to, false);
+    private final ChunkVisitor refresher = this::refresh;
     private boolean anyContested;
+    /** The longest that {@link #due} has been, since it was last cut and since the last trim. */
+    private int mostDue;
+
+    private int recentDue;
+    private long trimmedChunkVersion;
 
     private AnimationStage(World world) {
         super(JobOptions.named("animation").withCategory(CATEGORY));
@@ -38,6 +45,7 @@ final class AnimationStage extends Stage {
         animators = world.query().all(AnimatorColumn.TYPE).build();
         owners = new BoneOwners(world);
         posers = new ScratchPool<>(() -> new Poser(world));
+        world.onTrim(this::trim);
     }
 
     static AnimationStage of(World world) {
@@ -49,6 +57,7 @@ final class AnimationStage extends Stage {
         world.checkWrite(LocalTransform.TYPE);
         due.clear();
         animators.forEach(collector);
+        recentDue = Math.max(recentDue, due.size());
         return !due.isEmpty();
     }
 
@@ -88,6 +97,30 @@ final class AnimationStage extends Stage {
         }
         poser.writer.flush();
         posers.giveBack(poser);
+    }
+
+    private void trim() {
+        owners.trim(animators.isEmpty());
+        mostDue = Math.max(mostDue, recentDue);
+        if (recentDue < mostDue / 4 || (mostDue > 0 && animators.isEmpty())) {
+            mostDue = 0;
+            due.clear();
+            due.trimToSize();
+            posers.clear();
+        }
+        recentDue = 0;
+        if (trimmedChunkVersion != world.chunkVersion()) {
+            trimmedChunkVersion = world.chunkVersion();
+            animators.forEach(refresher);
+        }
+    }
+
+    /** An animator at rest would otherwise keep the chunks that its bones have left. */
+    private void refresh(Chunk chunk, Rows rows) {
+        AnimatorColumn column = chunk.read(AnimatorColumn.TYPE);
+        for (int row = 0; row < chunk.size(); row++) {
+            column.get(row).rows.dropStale();
+        }
     }
 
     private static final class Poser {

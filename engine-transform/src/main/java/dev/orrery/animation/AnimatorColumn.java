@@ -58,6 +58,11 @@ final class AnimatorColumn extends Column {
     }
 
     @Override
+    protected boolean canShrink() {
+        return true;
+    }
+
+    @Override
     protected void resize(int capacity) {
         animators = Arrays.copyOf(animators, capacity);
         awake = Arrays.copyOf(awake, capacity);

@@ -22,9 +22,9 @@ final class BoneOwners {
         this.world = world;
     }
 
-    /** Drops what is known. Animators claim their bones again when they next run. */
-    void clear() {
-        if (owners.length > 0) {
+    /** Drops a table that has become too large. Animators claim their bones again when they next run. */
+    void trim(boolean unused) {
+        if (owners.length > (unused ? 0 : 4L * world.entityIndexLimit())) {
             owners = new long[0];
             epoch++;
         }
@@ -38,7 +38,7 @@ final class BoneOwners {
         animator.contested = false;
         byte[] parts = animator.rig.clips.layout.parts;
         for (int i = 0; i < animator.bones.length; i++) {
-            if (animator.bones[i] != Entity.NONE && (parts[i] & Raw.ALL_PARTS) != 0) {
+            if ((parts[i] & Raw.ALL_PARTS) != 0 && world.isAlive(animator.bones[i])) {
                 claim(animator, animator.bones[i]);
             }
         }

@@ -39,6 +39,16 @@ final class BoneRows {
         revision++;
     }
 
+    /** Lets go of the columns of chunks that have been emptied. */
+    void dropStale() {
+        for (PackedRows column : columns) {
+            if (column != null && column.size() == 0) {
+                forget();
+                return;
+            }
+        }
+    }
+
     void refresh(World world, long[] bones, ComponentType<? extends PackedRows> type) {
         if (rowVersion != world.rowVersion()) {
             lookUp(world, bones, type);

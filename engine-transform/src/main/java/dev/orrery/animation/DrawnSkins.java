@@ -29,6 +29,7 @@ final class DrawnSkins {
     private final ArrayList<Skinned> states = new ArrayList<>();
     private int[] rows = {};
     private long rowVersion = -1;
+    private boolean used;
 
     /** By chunk index. A mask counts if its stamp is this run's. */
     private long[] masks = {};
@@ -42,11 +43,27 @@ final class DrawnSkins {
     DrawnSkins(World world) {
         this.world = world;
         skins = world.query().all(SkinColumn.TYPE, Renderable.TYPE).build();
+        world.onTrim(this::trim);
+    }
+
+    private void trim() {
+        if (rows.length > 8L * skins.entityCount()) {
+            chunks.clear();
+            chunks.trimToSize();
+            states.clear();
+            states.trimToSize();
+            rows = new int[0];
+            rowVersion = -1;
+        }
+        if (stamps.length > 4L * world.chunkIndexLimit()) {
+            stamps = new long[0];
+            masks = new long[0];
+        }
     }
 
     /** Returns whether there are no skins, and were none in the last run. It needs no access. */
     boolean isUnused() {
-        return skins.isEmpty() && states.isEmpty();
+        return skins.isEmpty() && !used;
     }
 
     /** Catches up with the world, and returns false, in constant time, if no skin can have changed. */
@@ -66,6 +83,7 @@ final class DrawnSkins {
             states.clear();
             skins.forEach(lister);
             rowVersion = world.rowVersion();
+            used = size() > 0;
         }
         readers.edited.forEach(IGNORE);
         readers.moved.forEach(noter);

@@ -49,6 +49,9 @@ final class PaletteStage extends Stage {
     /** The skins that have matrices of their own in the buffer. */
     private int[] owners = {};
 
+    /** The most joints since the last trim. */
+    private int recentJoints;
+
     private long run;
     /** An edit between the culling and this stage shows in the next culling, so a change is followed by one more run. */
     private boolean changedBefore;
@@ -61,6 +64,17 @@ final class PaletteStage extends Stage {
         skins = new DrawnSkins(world);
         cameras = world.query().all(Cameras.TYPE).build();
         published = storage.asReadOnlyBuffer();
+        world.onTrim(this::trim);
+    }
+
+    private void trim() {
+        if (storage.capacity() / Raw.MATRIX > 4L * recentJoints) {
+            setCapacity(recentJoints);
+        }
+        if (owners.length > 4L * skins.size()) {
+            owners = new int[0];
+        }
+        recentJoints = jointCount;
     }
 
     static PaletteStage of(World world) {
@@ -164,6 +178,7 @@ final class PaletteStage extends Stage {
         }
         version += joints == jointCount ? 0 : 1;
         jointCount = joints;
+        recentJoints = Math.max(recentJoints, joints);
         return count;
     }
 

@@ -53,6 +53,8 @@ final class RootMotion {
             }
             total.mix(lower, playing.stepWeight);
         }
+        lower.clear();
+        total.mix(lower, 1 - layer.weight);
         return total;
     }
 

@@ -5,7 +5,10 @@ import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.IntColumn;
 import dev.orrery.ecs.Resource;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.ecs.World;
+import dev.orrery.render.Renderable;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 
 /** The skins of a chunk. */
@@ -13,12 +16,22 @@ final class SkinColumn extends Column {
     static final ComponentType<IntColumn> OFFSET = ComponentType.ints("PaletteOffset", 1).owned();
     static final ComponentType<SkinColumn> TYPE = ComponentType.of("Skin", SkinColumn::new)
             .requiring(LocalTransform.TYPE, OFFSET)
-            .withSetUp(world -> world.onAdd(OFFSET, entity -> world.setInt(entity, OFFSET, 0, -1)));
+            .withSetUp(SkinColumn::setUp);
     /** Stands for the rows' caches, which both stages fill. */
     static final Resource CACHES = Resource.named("Skin caches");
 
     /** Null beyond the rows that have ever been used. */
     private Skinned[] skins = {};
+
+    private static void setUp(World world) {
+        LongConsumer unseen = entity -> {
+            if (world.has(entity, OFFSET)) {
+                world.setInt(entity, OFFSET, 0, -1);
+            }
+        };
+        world.onAdd(OFFSET, unseen);
+        world.onRemove(Renderable.TYPE, unseen);
+    }
 
     Skinned get(int row) {
         return skins[checkRow(row)];
@@ -27,6 +40,11 @@ final class SkinColumn extends Column {
     void set(int row, Skin skin, long[] joints) {
         markChanged(row);
         skins[row].set(skin, joints);
+    }
+
+    @Override
+    protected boolean canShrink() {
+        return true;
     }
 
     @Override
