@@ -33,6 +33,7 @@ public final class Report {
         sections.put("still", frames::still);
         sections.put("long-ticks", frames::longTicks);
         sections.put("edits", frames::edits);
+        sections.put("animation", () -> AnimationComparisons.report(jmh));
         sections.put("pass", this::pass);
         sections.put("tiny", this::tiny);
         sections.put("costs", this::costs);
