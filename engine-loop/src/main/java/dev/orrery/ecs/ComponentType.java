@@ -32,6 +32,7 @@ public final class ComponentType<C extends Column> extends Resource {
     final boolean owned;
     final int hash;
 
+    private final boolean isTransient;
     private final boolean writable;
     private final ComponentType<C> publicType;
     private final @Nullable ComponentType<C> standIn;
@@ -45,6 +46,7 @@ public final class ComponentType<C extends Column> extends Resource {
         setUp = draft.setUp;
         partitioned = draft.partitioned;
         owned = draft.owned;
+        isTransient = draft.isTransient;
         writable = owners == null;
         standIn = owners == null ? null : draft.standIn;
         hash = owners == null ? System.identityHashCode(this) : owners.hash;
@@ -120,6 +122,20 @@ public final class ComponentType<C extends Column> extends Resource {
     }
 
     /**
+     * Returns a type whose values are no part of the simulation, such as a handle of a sound or a cache. Snapshots,
+     * digests and saves leave them out. After {@code restore}, an entity that had the component just before still has
+     * its value, and any other has the default.
+     */
+    public ComponentType<C> asTransient() {
+        return refined(draft -> draft.isTransient = true);
+    }
+
+    /** Returns whether the type is {@linkplain #asTransient() transient}. */
+    public boolean isTransient() {
+        return isTransient;
+    }
+
+    /**
      * For modules: returns a type whose entities share a chunk only if they have the same
      * {@linkplain World#setPartition partition}.
      */
@@ -171,6 +187,7 @@ public final class ComponentType<C extends Column> extends Resource {
         draft.setUp = setUp;
         draft.partitioned = partitioned;
         draft.owned = owned;
+        draft.isTransient = isTransient;
         draft.standIn = publicType.standIn;
         change.accept(draft);
         return new ComponentType<>(draft, null);
@@ -257,6 +274,7 @@ public final class ComponentType<C extends Column> extends Resource {
         Consumer<World> setUp = world -> {};
         boolean partitioned;
         boolean owned;
+        boolean isTransient;
 
         @Nullable
         ComponentType<C> standIn;

@@ -2,6 +2,8 @@ package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.AccessGuard;
 import dev.orrery.ecs.internal.SharedBuffers;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -190,6 +192,16 @@ public final class World {
     /** Returns whether a living entity has a component. */
     public boolean has(long entity, ComponentType<?> type) {
         return chunkOf(entity).has(type);
+    }
+
+    /**
+     * Returns a new list of a living entity's components, for inspectors and the like. Owned ones are in their public
+     * form. The order is that in which the world first gave each type to an entity.
+     */
+    public List<ComponentType<?>> componentsOf(long entity) {
+        return Arrays.stream(chunkOf(entity).archetype.components)
+                .<ComponentType<?>>map(component -> component.type)
+                .toList();
     }
 
     /** Returns the number of living entities. */
