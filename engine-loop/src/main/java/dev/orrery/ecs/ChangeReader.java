@@ -120,6 +120,7 @@ final class ChangeReader {
                     ? world.storage.trackers.of(components[i].type)
                     : world.storage.trackers.of(entrances.get(i - components.length), leases);
         }
+        world.storage.trackers.cursors.add(cursor);
         trackers = started;
         return started;
     }

@@ -30,7 +30,7 @@ public final class Chunk {
     private final Column[] dataColumns;
 
     private RowChanges[] tracked = UNTRACKED;
-    private long[] entities = new long[0];
+    long[] entities = new long[0];
     private int size;
     private boolean released;
     /** A thread that is visiting the chunk. {@link Column} says what for. */
@@ -278,7 +278,14 @@ public final class Chunk {
         return entities[row];
     }
 
-    private void setSize(int rows) {
+    /** Has every reader of changes see a row as one that has just come. */
+    void markNew(int row) {
+        for (RowChanges changes : tracked) {
+            changes.fill(row, RowChanges.PENDING);
+        }
+    }
+
+    void setSize(int rows) {
         size = rows;
         allRows.size = rows;
     }

@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import dev.orrery.ecs.internal.AccessGuard;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,56 @@ public abstract class Column {
      * none releases what belongs to the original.
      */
     protected void afterDuplicate(int row, LongUnaryOperator remap) {}
+
+    /**
+     * Copies the rows {@code from} up to {@code to} into or out of a snapshot, from the same rows of a column of the same
+     * type. The two must then share nothing that can change. The default calls {@link #copyRow}; but snapshots refuse a
+     * column that overrides {@link #afterDuplicate} and not this, since its rows may share such things.
+     */
+    protected void copyState(Column source, int from, int to) {
+        for (int row = from; row < to; row++) {
+            copyRow(row, source, row);
+        }
+    }
+
+    /** Adds a row's values to a digest. The default throws {@link IllegalStateException}, which names the component. */
+    protected void digest(int row, Digest digest) {
+        throw refusal("digest", "its column does not say what it holds. Override Column.digest()");
+    }
+
+    final boolean isInSnapshots() {
+        return component.type.role.isCopied() && !(this instanceof TagColumn);
+    }
+
+    /** Returns whether a row can change with no mark, so that snapshots must copy all. */
+    boolean changesUnmarked() {
+        return false;
+    }
+
+    void checkCopyable() {
+        if (!component.isCopyable) {
+            if (overrides("afterDuplicate", int.class, LongUnaryOperator.class)
+                    && !overrides("copyState", Column.class, int.class, int.class)) {
+                throw refusal("copy", "its column overrides afterDuplicate(). Override Column.copyState() too");
+            }
+            component.isCopyable = true;
+        }
+    }
+
+    private boolean overrides(String name, Class<?>... parameters) {
+        for (Class<?> type = getClass(); type != Column.class; type = type.getSuperclass()) {
+            if (Arrays.stream(type.getDeclaredMethods())
+                    .anyMatch(method -> method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), parameters))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    final IllegalStateException refusal(String verb, String reason) {
+        return new IllegalStateException(
+                "Cannot " + verb + " " + component.type + ": " + reason + ", or mark the type with asTransient().");
+    }
 
     /** Returns the number of rows. */
     public final int size() {

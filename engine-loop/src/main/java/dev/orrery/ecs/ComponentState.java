@@ -17,6 +17,10 @@ final class ComponentState {
     final Hooks addHooks = new Hooks();
     final Hooks removeHooks = new Hooks();
     final Hooks lastRemoveHooks = new Hooks();
+    final Hooks loseHooks = new Hooks();
+    final Hooks regainHooks = new Hooks();
+    /** Set once a snapshot has found that it can copy the column's class. */
+    boolean isCopyable;
     /** Negative until the type is first given to an entity. */
     int id = -1;
 

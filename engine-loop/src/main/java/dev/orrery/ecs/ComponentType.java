@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of data that entities can have, and the column that holds it. It is immutable, works in any number of worlds
- * and on any thread, and is known by its identity, so keep it in a constant. The name is only for messages. The methods
+ * and on any thread, and is known by its identity, so keep it in a constant. The name is for messages and digests. The methods
  * that refine a type return a new type.
  *
  * <p>A width that is not from 1 to 65,536 throws {@link IllegalArgumentException}.
@@ -30,9 +31,9 @@ public final class ComponentType<C extends Column> extends Resource {
     final Consumer<World> setUp;
     final boolean partitioned;
     final boolean owned;
+    final Role role;
     final int hash;
 
-    private final boolean isTransient;
     private final boolean writable;
     private final ComponentType<C> publicType;
     private final @Nullable ComponentType<C> standIn;
@@ -46,7 +47,7 @@ public final class ComponentType<C extends Column> extends Resource {
         setUp = draft.setUp;
         partitioned = draft.partitioned;
         owned = draft.owned;
-        isTransient = draft.isTransient;
+        role = draft.role;
         writable = owners == null;
         standIn = owners == null ? null : draft.standIn;
         hash = owners == null ? System.identityHashCode(this) : owners.hash;
@@ -78,19 +79,31 @@ public final class ComponentType<C extends Column> extends Resource {
         return packed(name, width, EntityColumn::new);
     }
 
-    /** Returns a type of one object for each entity, which a copy of the entity shares. */
+    /**
+     * Returns a type of one object for each entity, which a copy of the entity shares. Snapshots and digests take
+     * strings, enums and boxed primitives from it, and refuse any other object, which might change behind their back.
+     */
     public static <T> ComponentType<ObjectColumn<T>> objects(String name) {
-        return objects(name, UnaryOperator.identity());
+        return of(name, () -> new ObjectColumn<>(null, null));
     }
 
     /**
      * Returns a type of one object for each entity, of which a copy of the entity gets its own.
      *
-     * @param copier called by {@link World#copyFrom} for each object that is not null; if it throws, the copying fails
+     * @param copier called by {@link World#copyFrom} for each object that is not null; if it throws, the copying fails.
+     *     Each snapshot and restore calls it too, for all of them. For immutable objects it returns its argument.
      */
     public static <T> ComponentType<ObjectColumn<T>> objects(String name, UnaryOperator<T> copier) {
         Objects.requireNonNull(copier, "copier");
-        return of(name, () -> new ObjectColumn<>(copier));
+        return of(name, () -> new ObjectColumn<>(copier, null));
+    }
+
+    /** As {@link #objects(String, UnaryOperator)}, with a way to add an object that is not null to a digest. */
+    public static <T> ComponentType<ObjectColumn<T>> objects(
+            String name, UnaryOperator<T> copier, BiConsumer<T, Digest> digester) {
+        Objects.requireNonNull(copier, "copier");
+        Objects.requireNonNull(digester, "digester");
+        return of(name, () -> new ObjectColumn<>(copier, digester));
     }
 
     /** Returns a type with no data, for queries to select by. */
@@ -127,12 +140,25 @@ public final class ComponentType<C extends Column> extends Resource {
      * its value, and any other has the default.
      */
     public ComponentType<C> asTransient() {
-        return refined(draft -> draft.isTransient = true);
+        return refined(draft -> draft.role = Role.TRANSIENT);
+    }
+
+    /** Returns a type that only the drawing depends on, such as a tint. Snapshots have it, and digests leave it out. */
+    public ComponentType<C> asCosmetic() {
+        return refined(draft -> draft.role = Role.COSMETIC);
+    }
+
+    /**
+     * For modules: returns a type whose values the module works out again from the rows that change, as matrices are.
+     * Snapshots and digests treat it as {@linkplain #asTransient() transient}.
+     */
+    public ComponentType<C> asDerived() {
+        return refined(draft -> draft.role = Role.DERIVED);
     }
 
     /** Returns whether the type is {@linkplain #asTransient() transient}. */
     public boolean isTransient() {
-        return isTransient;
+        return role == Role.TRANSIENT;
     }
 
     /**
@@ -187,7 +213,7 @@ public final class ComponentType<C extends Column> extends Resource {
         draft.setUp = setUp;
         draft.partitioned = partitioned;
         draft.owned = owned;
-        draft.isTransient = isTransient;
+        draft.role = role;
         draft.standIn = publicType.standIn;
         change.accept(draft);
         return new ComponentType<>(draft, null);
@@ -266,6 +292,18 @@ public final class ComponentType<C extends Column> extends Resource {
         return of(name, new PackedFactory<>(width, column));
     }
 
+    /** What snapshots and digests make of a type's values. */
+    enum Role {
+        SIMULATED,
+        COSMETIC,
+        DERIVED,
+        TRANSIENT;
+
+        boolean isCopied() {
+            return this == SIMULATED || this == COSMETIC;
+        }
+    }
+
     private static final class Draft<C extends Column> {
         final String name;
         final Supplier<C> factory;
@@ -274,7 +312,7 @@ public final class ComponentType<C extends Column> extends Resource {
         Consumer<World> setUp = world -> {};
         boolean partitioned;
         boolean owned;
-        boolean isTransient;
+        Role role = Role.SIMULATED;
 
         @Nullable
         ComponentType<C> standIn;

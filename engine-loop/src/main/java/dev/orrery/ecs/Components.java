@@ -87,6 +87,10 @@ final class Components {
         return state.id;
     }
 
+    int idCount() {
+        return byId.size();
+    }
+
     ComponentState byId(int id) {
         return byId.get(id);
     }

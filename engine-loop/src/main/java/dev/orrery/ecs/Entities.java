@@ -29,6 +29,7 @@ final class Entities {
 
     private final AccessGuard guard;
     private final int limit;
+    private final ArrayChanges<long[]> changes = new ArrayChanges<>(Entities::unused);
     /** Index zero belongs to {@link Entity#NONE}. */
     private long[] entries = {-1};
 
@@ -94,10 +95,12 @@ final class Entities {
     }
 
     void setRow(long entity, Chunk chunk, int row) {
+        changes.mark((int) entity);
         entries[(int) entity] = (entity >>> 32) << GENERATION_SHIFT | (long) chunk.index() << ROW_BITS | row;
     }
 
     void free(long entity) {
+        changes.mark((int) entity);
         long generation = entity >>> 32;
         entries[(int) entity] = Long.MIN_VALUE | generation << GENERATION_SHIFT | firstFree;
         if (generation < LAST_GENERATION && (int) entity < ceiling) {
@@ -116,6 +119,7 @@ final class Entities {
         for (int index = ceiling - 1; index >= from; index--) {
             if (entries[index] < 0 && generationAt(index) < LAST_GENERATION) {
                 entries[index] = Long.MIN_VALUE | generationAt(index) << GENERATION_SHIFT | firstFree;
+                changes.mark(index);
                 firstFree = index;
             }
         }
@@ -135,6 +139,7 @@ final class Entities {
     void trim() {
         if (entries.length > Math.max(FEW, 3 * peak)) {
             entries = Arrays.copyOf(entries, peak + peak / 2);
+            changes.markAll();
         }
         peak = used;
     }
@@ -183,5 +188,46 @@ final class Entities {
         long entry = locate(entity);
         entries[(int) entity] = entry | DOOMED;
         return (entry & DOOMED) == 0;
+    }
+
+    private static long[] unused(int length) {
+        long[] blank = new long[length];
+        Arrays.fill(blank, -1);
+        return blank;
+    }
+
+    /** The living and the ids to come, as a snapshot has them. */
+    final class Saved {
+        private final ArrayChanges.Copy<long[]> copy = changes.newCopy();
+        private int savedUsed;
+        private int savedCeiling;
+        private int savedFirstFree;
+        private int savedCount;
+        private long savedForgotten;
+
+        void save() {
+            changes.save(entries, copy);
+            savedUsed = used;
+            savedCeiling = ceiling;
+            savedFirstFree = firstFree;
+            savedCount = count;
+            savedForgotten = newestForgotten;
+        }
+
+        void restore() {
+            entries = changes.restore(entries, copy);
+            used = savedUsed;
+            ceiling = savedCeiling;
+            firstFree = savedFirstFree;
+            count = savedCount;
+            newestForgotten = savedForgotten;
+            peak = Math.max(peak, used);
+        }
+
+        /** Returns an entity's entry, or -1 if it was not alive. */
+        long locate(long entity) {
+            long entry = (int) entity < savedUsed ? copy.array[(int) entity] : -1;
+            return entry >> GENERATION_SHIFT == entity >>> 32 ? entry : -1;
+        }
     }
 }

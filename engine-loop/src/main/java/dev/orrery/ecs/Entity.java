@@ -2,7 +2,7 @@ package dev.orrery.ecs;
 
 /**
  * An entity is a {@code long}: an index in its world, and that index's generation. Once the entity is destroyed its id is
- * refused for good, even after another entity takes the index. An id means nothing in another world. Any thread
+ * refused for good, even after another entity takes the index; only {@link World#restore} brings ids back. An id means nothing in another world. Any thread
  * may call these methods, and they accept any number.
  */
 public final class Entity {

@@ -51,4 +51,14 @@ public final class EntityColumn extends PackedColumn {
     protected void clearRow(int row) {
         Arrays.fill(targets, row * width(), (row + 1) * width(), Entity.NONE);
     }
+
+    @Override
+    protected void copyState(Column source, int from, int to) {
+        System.arraycopy(((EntityColumn) source).targets, from * width(), targets, from * width(), (to - from) * width());
+    }
+
+    @Override
+    void digest(int row, int field, Digest digest) {
+        digest.add(get(row, field));
+    }
 }

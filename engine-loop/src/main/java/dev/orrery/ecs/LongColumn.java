@@ -37,4 +37,14 @@ public final class LongColumn extends PackedColumn {
     protected void clearRow(int row) {
         Arrays.fill(values, row * width(), (row + 1) * width(), 0);
     }
+
+    @Override
+    protected void copyState(Column source, int from, int to) {
+        System.arraycopy(((LongColumn) source).values, from * width(), values, from * width(), (to - from) * width());
+    }
+
+    @Override
+    void digest(int row, int field, Digest digest) {
+        digest.add(get(row, field));
+    }
 }

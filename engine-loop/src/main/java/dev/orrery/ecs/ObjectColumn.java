@@ -1,6 +1,8 @@
 package dev.orrery.ecs;
 
 import java.util.Arrays;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the object
  */
 public final class ObjectColumn<T> extends Column implements Cloneable {
-    private final UnaryOperator<T> copier;
+    private static final Set<Class<?>> IMMUTABLE = Set.of(
+            String.class, Boolean.class, Character.class, Byte.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
+
+    private final @Nullable UnaryOperator<T> copier;
+    private final @Nullable BiConsumer<T, Digest> digester;
     private @Nullable Object[] objects = new Object[0];
 
-    ObjectColumn(UnaryOperator<T> copier) {
+    ObjectColumn(@Nullable UnaryOperator<T> copier, @Nullable BiConsumer<T, Digest> digester) {
+        this.digester = digester;
         this.copier = copier;
     }
 
@@ -55,8 +62,52 @@ public final class ObjectColumn<T> extends Column implements Cloneable {
     @Override
     protected void afterDuplicate(int row, LongUnaryOperator remap) {
         T original = get(row);
-        if (original != null) {
+        if (original != null && copier != null) {
             objects[row] = copier.apply(original);
+        }
+    }
+
+    @Override
+    protected void copyState(Column source, int from, int to) {
+        for (int row = from; row < to; row++) {
+            copyRow(row, source, row);
+            afterDuplicate(row, LongUnaryOperator.identity());
+        }
+    }
+
+    @Override
+    boolean changesUnmarked() {
+        return copier != null;
+    }
+
+    @Override
+    void checkCopyable() {
+        for (int row = 0; copier == null && row < size(); row++) {
+            Object value = objects[row];
+            if (value != null && !isImmutable(value)) {
+                throw refusal("copy", "it holds a " + value.getClass().getName() + ". Give the type a copier");
+            }
+        }
+    }
+
+    private static boolean isImmutable(Object value) {
+        return value instanceof Enum || IMMUTABLE.contains(value.getClass());
+    }
+
+    @Override
+    protected void digest(int row, Digest digest) {
+        T value = get(row);
+        if (value == null) {
+            return;
+        }
+        if (digester != null) {
+            digester.accept(value, digest.add(true));
+        } else if (value instanceof Float || value instanceof Double) {
+            digest.add(((Number) value).doubleValue());
+        } else if (isImmutable(value)) {
+            digest.add(value instanceof Enum<?> constant ? constant.name() : value.toString());
+        } else {
+            throw refusal("digest", "it holds a " + value.getClass().getName() + ". Give the type a digester");
         }
     }
 }

@@ -34,4 +34,13 @@ public abstract sealed class PackedColumn extends Column implements Cloneable
     protected final boolean canShrink() {
         return true;
     }
+
+    @Override
+    protected final void digest(int row, Digest digest) {
+        for (int field = 0; field < width; field++) {
+            digest(row, field, digest);
+        }
+    }
+
+    abstract void digest(int row, int field, Digest digest);
 }

@@ -39,7 +39,7 @@ final class Storage {
 
     private final AccessGuard guard;
     private final Components components;
-    private final ArrayList<Table> toPack = new ArrayList<>();
+    final ArrayList<Table> toPack = new ArrayList<>();
     private @Nullable Chunk[] chunks = new Chunk[16];
     private int chunkLimit;
     /** No index below this is free. */
@@ -268,6 +268,49 @@ final class Storage {
         chunkCount -= emptyChunks;
         emptyChunks = 0;
         chunkVersion++;
+    }
+
+    /** For a restore: drops the chunk at an index with its rows, and puts an empty one of a table there, or none. */
+    void replace(int index, @Nullable TableKey key) {
+        if (index >= chunks.length) {
+            chunks = Arrays.copyOf(chunks, 2 * index);
+        }
+        Chunk old = chunks[index];
+        rowVersion++;
+        chunkVersion++;
+        if (old != null) {
+            while (old.size() > 0) {
+                old.removeRow(old.size() - 1);
+            }
+            old.rowVersion = rowVersion;
+            old.release();
+            chunks[index] = null;
+        }
+        if (key != null) {
+            probe.set(key);
+            register(new Chunk(components, table(), index, 1));
+            chunkLimit = Math.max(chunkLimit, index + 1);
+        }
+    }
+
+    /** For a restore: counts the chunks and rows into tables whose counts are zero. */
+    void recount() {
+        while (chunkLimit > 0 && chunks[chunkLimit - 1] == null) {
+            chunkLimit--;
+        }
+        firstFreeIndex = 0;
+        chunkCount = 0;
+        emptyChunks = 0;
+        for (int index = 0; index < chunkLimit; index++) {
+            Chunk chunk = chunks[index];
+            if (chunk != null) {
+                chunkCount++;
+                emptyChunks += chunk.size() == 0 ? 1 : 0;
+                chunk.table.chunks++;
+                chunk.table.occupiedChunks += chunk.size() == 0 ? 0 : 1;
+                chunk.table.rows += chunk.size();
+            }
+        }
     }
 
     /** Gives back the room that has not been used since the last call. */

@@ -56,6 +56,16 @@ final class Structure {
         }
     }
 
+    /** For what needs the world to itself, and in one piece. */
+    void checkBetweenChanges(String call) {
+        guard.checkWhole();
+        guard.checkStructural(call);
+        if (removing || flushing || creations.isUnderWay() || visits.get() > 0) {
+            throw new IllegalStateException(call + " was called from a hook, a callback or a query's visit."
+                    + " Call it between ticks, or from update() of an exclusive system.");
+        }
+    }
+
     private void checkNotInUse(String call) {
         guard.checkStructural(call);
         if (visits.get() > 0) {

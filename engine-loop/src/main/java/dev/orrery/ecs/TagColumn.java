@@ -10,4 +10,7 @@ final class TagColumn extends Column {
 
     @Override
     protected void clearRow(int row) {}
+
+    @Override
+    protected void digest(int row, Digest digest) {}
 }

@@ -12,6 +12,8 @@ final class Trackers {
     /** Gives each batch of changes its version. */
     final AtomicLong clock;
 
+    final Cursors cursors = new Cursors();
+
     private final Storage storage;
     private final List<ChangeTracker> all = new ArrayList<>();
 

@@ -40,6 +40,7 @@ public final class World {
     final Storage storage;
     final Structure structure;
     final Playback playback;
+    final Snapshots snapshots = new Snapshots(this);
 
     private final Entities entities;
     private final Trimming trimming = new Trimming(this);
@@ -310,6 +311,63 @@ public final class World {
         }
         component.checkWrite();
         return (C) column;
+    }
+
+    /**
+     * Copies the world into a snapshot, in place of what that held. The world does not change. Into a snapshot that was last
+     * taken of this world, it copies only what differs. If a column, a copier or a part throws, the snapshot is left empty.
+     *
+     * @throws IllegalStateException if a component cannot be copied, which leaves the snapshot as it was; or unless the
+     *     caller is between ticks or in {@code update} of an exclusive system, and in no hook or visit
+     */
+    public void snapshot(WorldSnapshot into) {
+        snapshots.take(Objects.requireNonNull(into, "into"));
+    }
+
+    /**
+     * Takes the world back to a snapshot, which stays valid, as do all others. Ids made since are issued again. No add,
+     * remove or destroy hook runs. A reader of changes sees the rows that were written or moved since, and those that it had
+     * yet to see then. Matrices and bounds are right after the next pass. What an {@link #onRestore} callback throws comes out
+     * at the end; if a column, a copier or a part's {@code restore} throws, the world refuses all further use.
+     *
+     * @throws IllegalArgumentException if the snapshot is empty, or of another world
+     * @throws IllegalStateException where {@link #snapshot} may not be called
+     */
+    public void restore(WorldSnapshot from) {
+        snapshots.restore(Objects.requireNonNull(from, "from"));
+    }
+
+    /**
+     * Returns a hash of the simulation: the living ids, their components by name, and the parts. It leaves out what is
+     * transient, cosmetic or {@linkplain Digest#IGNORED ignored}. Equal worlds give the same on any processor, with one
+     * version of the library. It reads every row.
+     *
+     * @throws IllegalStateException if a component cannot be digested, or where {@link #snapshot} may not be called
+     */
+    public long digest() {
+        return snapshots.digest();
+    }
+
+    /** Has state outside columns join all later snapshots and digests. Any thread may call it. */
+    public void addSnapshotPart(SnapshotPart<?> part) {
+        snapshots.parts.add(Objects.requireNonNull(part, "part"));
+    }
+
+    /** Calls a listener at the end of each {@link #restore}. Any thread may call it. */
+    public void onRestore(RestoreListener listener) {
+        snapshots.listeners.add(Objects.requireNonNull(listener, "listener"));
+    }
+
+    /**
+     * For modules: follows one component through each {@link #restore}, as its hooks do at other times. The callbacks may
+     * read and write components, and must not change structure.
+     *
+     * @param loses gets each entity that is about to lose it or go, while the world is still as it was
+     * @param gains gets each entity that has gained it or come with it, once the world is back
+     */
+    public void onRestore(ComponentType<?> type, LongConsumer loses, LongConsumer gains) {
+        components.stateOf(type).loseHooks.add(loses);
+        components.stateOf(type).regainHooks.add(gains);
     }
 
     /** Starts a query. Any thread may. */

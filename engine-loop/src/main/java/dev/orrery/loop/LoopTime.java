@@ -28,6 +28,7 @@ public final class LoopTime {
     private long droppedNanos;
     private int stepsThisTick;
     private boolean inStep;
+    private boolean replaying;
 
     LoopTime(long stepNumerator, long stepDenominator, int maxSteps) {
         this.stepNumerator = stepNumerator;
@@ -78,6 +79,23 @@ public final class LoopTime {
     /** Returns the game time that the catch-up cap dropped in this tick, or in the last. */
     public long droppedNanos() {
         return droppedNanos;
+    }
+
+    /** Returns whether the step under way is one that {@link EngineLoop#replay} runs again, so that a sound can play once. */
+    public boolean isReplaying() {
+        return replaying;
+    }
+
+    void beginReplayOf(long step) {
+        stepCount = step;
+        inStep = true;
+        replaying = true;
+    }
+
+    void endReplay(long lastStep) {
+        stepCount = lastStep;
+        inStep = false;
+        replaying = false;
     }
 
     void beginTick(long elapsedNanos, double scale) {
