@@ -38,7 +38,7 @@ public final class Interpolated extends Column {
      * The component. It brings {@link LocalTransform} with it, and {@link RenderTransform#POSE}, which goes when this does.
      * If another component requires the render pose, it stays, and starts again as the local pose.
      */
-    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new)
+    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new).asDerived()
             .requiring(LocalTransform.TYPE, StalePoses.TYPE)
             .bringing(RenderTransform.POSE)
             .withSetUp(Bodies::in);
@@ -163,7 +163,7 @@ public final class Interpolated extends Column {
 
     /** Teleports a row that is enabled again, unless it has been told where to blend from. */
     void reappear(int row) {
-        if ((pending[row] & HAS_ORIGIN) == 0) {
+        if ((pending[row] & HAS_START) == 0) {
             teleport(row);
         }
     }
