@@ -66,4 +66,8 @@ final class Creations {
                     + (older.length > MOST_NAMED ? " and " + (older.length - MOST_NAMED) + " more." : ".")));
         }
     }
+
+    boolean isUnderWay() {
+        return openCalls > 0;
+    }
 }

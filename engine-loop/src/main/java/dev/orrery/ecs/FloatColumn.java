@@ -45,6 +45,6 @@ public final class FloatColumn extends PackedColumn {
 
     @Override
     void digest(int row, int field, Digest digest) {
-        digest.add((double) get(row, field));
+        digest.add(get(row, field));
     }
 }

@@ -114,13 +114,7 @@ public final class EngineLoop implements AutoCloseable {
         if (elapsedNanos < 0) {
             throw new IllegalArgumentException("Elapsed time must not be negative, but is " + elapsedNanos + " ns.");
         }
-        int before = state.compareAndExchange(IDLE, TICKING);
-        if (before != IDLE) {
-            throw new IllegalStateException(
-                    before == CLOSED
-                            ? "The loop is closed."
-                            : "The loop is already in a tick. Tick it from one thread, between ticks.");
-        }
+        claim();
         try {
             if (FlightRecording.hasStarted()) {
                 runRecordedTick(elapsedNanos);
@@ -139,6 +133,59 @@ public final class EngineLoop implements AutoCloseable {
             runTick(elapsedNanos);
         } finally {
             begun.commit(time);
+        }
+    }
+
+    private void claim() {
+        int before = state.compareAndExchange(IDLE, TICKING);
+        if (before != IDLE) {
+            throw new IllegalStateException(
+                    before == CLOSED
+                            ? "The loop is closed."
+                            : "The loop is already in a tick. Tick it from one thread, between ticks.");
+        }
+    }
+
+    /**
+     * Runs the last fixed steps again, with their step numbers, after {@link World#restore} has gone back to before them.
+     * Nothing else runs: no other phase, main-lane job or submitted command. The clock ends as it was, also if a step
+     * fails. Systems can ask {@link LoopTime#isReplaying()}. Call it between ticks.
+     *
+     * @throws SystemFailedException if a system failed; the remaining steps are skipped
+     * @throws IllegalArgumentException unless the number is from 0 to {@link LoopTime#stepCount()}
+     * @throws IllegalStateException where {@link #tick} would throw it
+     */
+    public void replay(int steps) {
+        claim();
+        try {
+            long last = time.stepCount();
+            if (steps < 0 || steps > last) {
+                throw new IllegalArgumentException("Cannot replay " + steps + " steps: the loop has run " + last + ".");
+            }
+            guard.beginTick();
+            try {
+                scope.completeAll();
+                replay(last - steps + 1, last);
+            } finally {
+                time.endReplay(last);
+                guard.endTick();
+            }
+        } finally {
+            state.setRelease(IDLE);
+        }
+    }
+
+    private void replay(long first, long last) {
+        try {
+            for (long number = first; number <= last; number++) {
+                time.beginReplayOf(number);
+                run(step);
+                scope.completeAll();
+            }
+            world.flush();
+        } catch (RuntimeException | Error failure) {
+            recycleHandlesAfter(failure);
+            throw failure;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.orrery.animation;
 
+import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.transform.LocalTransform;
@@ -89,5 +90,32 @@ final class AnimatorColumn extends Column {
     @Override
     protected void afterDuplicate(int row, LongUnaryOperator remap) {
         animators[row].setBones(Arrays.stream(animators[row].bones).map(remap).toArray());
+    }
+
+    /** Rows share only what nothing writes to. */
+    @Override
+    protected void copyState(Column source, int from, int to) {
+        super.copyState(source, from, to);
+    }
+
+    @Override
+    protected void digest(int row, Digest digest) {
+        Animator animator = animators[row];
+        digest.add(animator.paused);
+        for (long bone : animator.bones) {
+            digest.add(bone);
+        }
+        if (animator.rig == Rig.EMPTY) {
+            // Its arrays are those of the row's last animator.
+            return;
+        }
+        for (LayerState layer : animator.layers) {
+            digest.add(layer.count).add(layer.speed).add(layer.weight).add(layer.parameter);
+            for (int i = 0; i < layer.count; i++) {
+                Playing clip = layer.stack[i];
+                digest.add(clip.playable).add(clip.loops).add(clip.position).add(clip.speed);
+                digest.add(clip.fadeSeconds).add(clip.fadedSeconds);
+            }
+        }
     }
 }

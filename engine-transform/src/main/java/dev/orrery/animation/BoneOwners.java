@@ -20,6 +20,8 @@ final class BoneOwners {
 
     BoneOwners(World world) {
         this.world = world;
+        // A bone that comes back may find another's claim under its index.
+        world.onRestore((came, went) -> epoch += came.hasRemaining() ? 1 : 0);
     }
 
     /** Drops a table that has become too large. Animators claim their bones again when they next run. */

@@ -13,8 +13,8 @@ import java.util.function.LongUnaryOperator;
 
 /** The skins of a chunk. */
 final class SkinColumn extends Column {
-    static final ComponentType<IntColumn> OFFSET = ComponentType.ints("PaletteOffset", 1).owned();
-    static final ComponentType<SkinColumn> TYPE = ComponentType.of("Skin", SkinColumn::new)
+    static final ComponentType<IntColumn> OFFSET = ComponentType.ints("PaletteOffset", 1).asDerived().owned();
+    static final ComponentType<SkinColumn> TYPE = ComponentType.of("Skin", SkinColumn::new).asCosmetic()
             .requiring(LocalTransform.TYPE, OFFSET)
             .withSetUp(SkinColumn::setUp);
     /** Stands for the rows' caches, which both stages fill. */
@@ -31,6 +31,8 @@ final class SkinColumn extends Column {
         };
         world.onAdd(OFFSET, unseen);
         world.onRemove(Renderable.TYPE, unseen);
+        world.onRestore(OFFSET, entity -> {}, unseen);
+        world.onRestore(Renderable.TYPE, unseen, entity -> {});
     }
 
     Skinned get(int row) {
@@ -73,5 +75,11 @@ final class SkinColumn extends Column {
     @Override
     protected void afterDuplicate(int row, LongUnaryOperator remap) {
         skins[row].set(skins[row].skin, Arrays.stream(skins[row].joints).map(remap).toArray());
+    }
+
+    /** Rows share only what nothing writes to. */
+    @Override
+    protected void copyState(Column source, int from, int to) {
+        super.copyState(source, from, to);
     }
 }

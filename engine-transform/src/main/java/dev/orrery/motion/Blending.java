@@ -43,6 +43,7 @@ final class Blending extends Stage {
     protected boolean begin() {
         world.checkWrite(StalePoses.TYPE);
         world.checkWrite(DerivedPoses.TYPE);
+        bodies.rollbacks.absorb();
         return bodies.mayBeWritten() || isDue();
     }
 

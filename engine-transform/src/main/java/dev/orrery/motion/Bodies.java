@@ -26,6 +26,7 @@ final class Bodies {
     final Recording steps;
     final Fading fading;
     final Blending blending;
+    final Rollbacks rollbacks;
 
     /** Grows with each fixed step. Only the rows that were recorded under this number blend. */
     long step = 1;
@@ -50,6 +51,7 @@ final class Bodies {
         blending = new Blending(world, this);
         Hierarchy.of(world).onReparent(this::reparented);
         graph = TransformGraph.in(world);
+        rollbacks = new Rollbacks(world, this);
         Raw.identity(identity);
         graph.keepWorldHooks.add(this::keepsWorld);
         world.onAdd(Interpolated.TYPE, this::becomesBody);

@@ -85,6 +85,7 @@ public final class PoseSnapshotSystem implements EngineSystem {
     @Override
     public JobHandle update(SystemContext context, JobHandle dependency) {
         Bodies bodies = Bodies.of(context.world());
+        bodies.rollbacks.replaying = context.time().isReplaying();
         // A system of the step may have taken this snapshot itself.
         return endsStep && !bodies.inStep ? dependency : stage(bodies).update(context.jobs(), dependency);
     }

@@ -37,6 +37,9 @@ final class Recording extends Stage {
     @Override
     protected boolean begin() {
         world.checkWrite(StalePoses.TYPE);
+        if (!endsStep && !bodies.rollbacks.replaying) {
+            bodies.rollbacks.absorb();
+        }
         bodies.noteSnapshot(endsStep);
         return bodies.mayBeWritten();
     }

@@ -31,7 +31,7 @@ public final class Smoothed extends Column {
      * which stays when this is removed.
      */
     public static final ComponentType<Smoothed> TYPE =
-            ComponentType.of("Smoothed", Smoothed::new).requiring(Interpolated.TYPE);
+            ComponentType.of("Smoothed", Smoothed::new).asCosmetic().requiring(Interpolated.TYPE);
 
     // A row is an offset and a rotation that take the blended pose to the drawn one, and then the two settings.
     private static final int HALF_LIFE = 7;
@@ -160,6 +160,20 @@ public final class Smoothed extends Column {
         values[at + 1] = (float) y;
         values[at + 2] = (float) z;
         Poses.multiply(values, at + ROTATION, turnBack, 0, values, at + ROTATION);
+        return true;
+    }
+
+    void getError(int row, float[] dest) {
+        System.arraycopy(values, row * WIDTH, dest, 0, HALF_LIFE);
+    }
+
+    /** Returns whether that was a change. */
+    boolean setError(int row, float[] error) {
+        if (Poses.same(values, row * WIDTH, error, 0, HALF_LIFE)) {
+            return false;
+        }
+        markChanged(row);
+        System.arraycopy(error, 0, values, row * WIDTH, HALF_LIFE);
         return true;
     }
 

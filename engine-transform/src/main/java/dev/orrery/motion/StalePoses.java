@@ -10,7 +10,7 @@ import dev.orrery.ecs.Rows;
  */
 final class StalePoses extends Column {
     static final ComponentType<StalePoses> TYPE =
-            ComponentType.of("the state of interpolation", StalePoses::new).owned();
+            ComponentType.of("the state of interpolation", StalePoses::new).asDerived().owned();
 
     private long[] mask = new long[0];
 

@@ -1,5 +1,8 @@
 package dev.orrery.render;
 
+import dev.orrery.ecs.SnapshotPart;
+import dev.orrery.ecs.ChunkVisitor;
+import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.Hierarchy;
@@ -7,9 +10,15 @@ import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
 
 /** Which entities have the hidden tag or lie below one. Hooks keep it exact, so it changes only with structure. */
-final class HiddenSubtrees {
+final class HiddenSubtrees implements SnapshotPart<HiddenSubtrees> {
     private final World world;
     private final Hierarchy hierarchy;
+    private final Query tagged;
+    private final ChunkVisitor spreader = (chunk, rows) -> {
+        for (int row = 0; row < chunk.size(); row++) {
+            spread(chunk.entity(row), true, false);
+        }
+    };
     /** A bit for each entity index. */
     private long[] bits = new long[0];
 
@@ -19,11 +28,9 @@ final class HiddenSubtrees {
         this.world = world;
         hierarchy = Hierarchy.of(world);
         // No bounds have been computed yet, so these rows need no mark.
-        world.query().includingDisabled().all(RenderTypes.HIDDEN).build().forEach((chunk, rows) -> {
-            for (int row = 0; row < chunk.size(); row++) {
-                spread(chunk.entity(row), true, false);
-            }
-        });
+        tagged = world.query().all(RenderTypes.HIDDEN).includingDisabled().build();
+        tagged.forEach(spreader);
+        world.addSnapshotPart(this);
         world.onAdd(RenderTypes.HIDDEN, entity -> spread(entity, true, true));
         world.onRemove(RenderTypes.HIDDEN, this::inherit);
         world.afterRemoveHooks(LocalTransform.TYPE, entity -> set(entity, false));
@@ -32,6 +39,22 @@ final class HiddenSubtrees {
                 inherit(entity);
             }
         });
+    }
+
+    @Override
+    public HiddenSubtrees newState() {
+        return this;
+    }
+
+    @Override
+    public void save(HiddenSubtrees into) {}
+
+    /** It follows from the tags and links. Rows were marked as their state changed, so the restore has marked them again. */
+    @Override
+    public void restore(HiddenSubtrees from) {
+        Arrays.fill(bits, 0);
+        count = 0;
+        tagged.forEach(spreader);
     }
 
     boolean any() {

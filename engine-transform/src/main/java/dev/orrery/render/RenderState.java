@@ -41,6 +41,8 @@ final class RenderState implements SpatialIndex.Chunks {
         world.onAdd(RenderTypes.CAMERA, this::addCamera);
         world.onRemove(RenderTypes.CAMERA, this::removeCamera);
         world.onRemove(RenderTypes.RENDERABLE, this::removeRenderable);
+        world.onRestore(RenderTypes.CAMERA, this::removeCamera, this::addCamera);
+        world.onRestore(RenderTypes.RENDERABLE, this::removeRenderable, entity -> {});
         world.onTrim(this::trim);
     }
 

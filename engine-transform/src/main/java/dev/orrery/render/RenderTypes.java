@@ -7,16 +7,16 @@ import dev.orrery.transform.LocalTransform;
 /** The component types of this package, in the forms that allow writing. */
 final class RenderTypes {
     static final ComponentType<WorldBounds> BOUNDS =
-            ComponentType.of("WorldBounds", WorldBounds::new).owned();
+            ComponentType.of("WorldBounds", WorldBounds::new).asDerived().owned();
 
     /** Not partitioned by mesh: meshes times levels would leave a few rows in each chunk. */
     static final ComponentType<Renderable> RENDERABLE =
-            ComponentType.of("Renderable", Renderable::new).requiring(LocalTransform.TYPE, BOUNDS);
+            ComponentType.of("Renderable", Renderable::new).asCosmetic().requiring(LocalTransform.TYPE, BOUNDS);
 
-    static final ComponentType<Column> HIDDEN = ComponentType.tag("Hidden").requiring(LocalTransform.TYPE);
+    static final ComponentType<Column> HIDDEN = ComponentType.tag("Hidden").asCosmetic().requiring(LocalTransform.TYPE);
 
     static final ComponentType<CameraColumn> CAMERA =
-            ComponentType.of("Camera", CameraColumn::new).requiring(LocalTransform.TYPE);
+            ComponentType.of("Camera", CameraColumn::new).asCosmetic().requiring(LocalTransform.TYPE);
 
     private RenderTypes() {}
 }

@@ -55,6 +55,10 @@ final class SimulatedBoxes extends Stage implements Searchable {
             }
         });
         world.onAdd(Disabled.TYPE, tree::remove);
+        // An entity that stays has left its row, and so is taken in again with whatever box it has then.
+        world.onRestore(VolumeColumn.TYPE, tree::remove, entity -> {});
+        world.onRestore(Renderable.TYPE, tree::remove, entity -> {});
+        world.onRestore(Disabled.TYPE, entity -> {}, tree::remove);
         world.onTrim(() -> tree.trim(world.entityIndexLimit()));
     }
 

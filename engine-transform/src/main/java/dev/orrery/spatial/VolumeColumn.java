@@ -1,5 +1,6 @@
 package dev.orrery.spatial;
 
+import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.render.internal.index.LocalBoxes;
@@ -59,5 +60,11 @@ final class VolumeColumn extends Column {
     protected void clearRow(int row) {
         boxes.set(row, -0.5f, -0.5f, -0.5f, 0.5f, 0.5f, 0.5f);
         layers[row] = 1;
+    }
+
+    @Override
+    protected void digest(int row, Digest digest) {
+        digest.add(boxes.minX[row]).add(boxes.minY[row]).add(boxes.minZ[row]);
+        digest.add(boxes.maxX[row]).add(boxes.maxY[row]).add(boxes.maxZ[row]).add(layers[row]);
     }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.transform;
 
+import dev.orrery.ecs.SnapshotPart;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.Command;
 import dev.orrery.ecs.CommandBuffer;
@@ -48,6 +49,7 @@ public final class Disabling {
         });
         world.onStructureChanged(this::releaseOrphans);
         world.onTrim(this::trim);
+        world.addSnapshotPart(new Orphans());
     }
 
     /** Returns a world's switches, the same object each time. Any thread may call it. */
@@ -145,6 +147,25 @@ public final class Disabling {
         mostPending = 0;
         if (orphans.size() > 3L * world.entityIndexLimit() + 8192) {
             orphans = new BitSet();
+        }
+    }
+
+    private final class Orphans implements SnapshotPart<BitSet> {
+        @Override
+        public BitSet newState() {
+            return new BitSet();
+        }
+
+        @Override
+        public void save(BitSet into) {
+            into.clear();
+            into.or(orphans);
+        }
+
+        @Override
+        public void restore(BitSet from) {
+            orphans.clear();
+            orphans.or(from);
         }
     }
 }

@@ -10,7 +10,7 @@ import dev.orrery.transform.internal.pass.DerivedPoses;
 /** The component types of this package, in the forms that allow writing, and the graph that keeps them consistent. */
 final class TransformTypes {
     static final ComponentType<WorldTransform> WORLD =
-            ComponentType.of("WorldTransform", WorldTransform::new).owned();
+            ComponentType.of("WorldTransform", WorldTransform::new).asDerived().owned();
 
     static final ComponentType<LocalTransform> LOCAL = ComponentType.of(
                     "LocalTransform", () -> new LocalTransform(false))
@@ -19,11 +19,11 @@ final class TransformTypes {
 
     /** On the entities that have a render pose, and on all that depend on one. */
     static final ComponentType<WorldTransform> RENDER =
-            ComponentType.of("RenderTransform", WorldTransform::new).ownedWithStandIn(WORLD);
+            ComponentType.of("RenderTransform", WorldTransform::new).asDerived().ownedWithStandIn(WORLD);
 
     /** Its rows are watched: until one is set, the entity is drawn from its local pose. */
     static final ComponentType<LocalTransform> RENDER_POSE =
-            ComponentType.of("RenderPose", () -> new LocalTransform(true)).requiring(LOCAL, RENDER, DerivedPoses.TYPE);
+            ComponentType.of("RenderPose", () -> new LocalTransform(true)).asCosmetic().requiring(LOCAL, RENDER, DerivedPoses.TYPE);
 
     private static final PoseTypes ALL = new PoseTypes(LOCAL, WORLD, RENDER_POSE, RENDER);
 

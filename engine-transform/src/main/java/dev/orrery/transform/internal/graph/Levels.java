@@ -87,6 +87,33 @@ final class Levels {
         stale.clear();
     }
 
+    /** Lists the nodes that wait for a flush, the forced ones as negative numbers. */
+    void saveQueue(IntList into) {
+        into.clear();
+        for (int i = 0; i < stale.size(); i++) {
+            into.add(-stale.get(i));
+        }
+        for (int i = 0; i < queued.size(); i++) {
+            into.add(flags.has(queued.get(i), NodeFlags.FORCED) ? -queued.get(i) : queued.get(i));
+        }
+    }
+
+    void restoreQueue(IntList from) {
+        while (!stale.isEmpty()) {
+            flags.clear(stale.removeLast(), NodeFlags.STALE);
+        }
+        while (!queued.isEmpty()) {
+            flags.clear(queued.removeLast(), NodeFlags.QUEUED | NodeFlags.FORCED);
+        }
+        for (int i = 0; i < from.size(); i++) {
+            if (from.get(i) < 0) {
+                queueWithDependents(-from.get(i));
+            } else {
+                queue(from.get(i));
+            }
+        }
+    }
+
     void trim() {
         queued.trim();
         stale.trim();

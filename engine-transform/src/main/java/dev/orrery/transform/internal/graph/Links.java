@@ -1,5 +1,6 @@
 package dev.orrery.transform.internal.graph;
 
+import dev.orrery.ecs.ArrayChanges;
 import java.util.Arrays;
 
 /** Parents and ordered children, by entity index, with zero for none. It changes only with the world's structure. */
@@ -13,7 +14,8 @@ public final class Links {
     private static final int CHILD_COUNT = 4;
     private static final int FIELDS = 5;
 
-    private int[] fields = new int[0];
+    final ArrayChanges<int[]> changes = new ArrayChanges<>(int[]::new);
+    int[] fields = new int[0];
 
     public int parent(int node) {
         return get(node, PARENT);
@@ -109,6 +111,7 @@ public final class Links {
     }
 
     private void set(int node, int field, int value) {
+        changes.mark(node * FIELDS + field);
         fields[node * FIELDS + field] = value;
     }
 }

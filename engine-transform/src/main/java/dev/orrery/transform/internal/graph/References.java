@@ -1,5 +1,6 @@
 package dev.orrery.transform.internal.graph;
 
+import dev.orrery.ecs.ArrayChanges;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.IntColumn;
@@ -19,14 +20,18 @@ public final class References {
 
     /** Keeps computed entities in chunks of their own. Writing a row asks for another evaluation. */
     public static final ComponentType<IntColumn> COMPUTED =
-            ComponentType.ints("ComputedTransform", 1).owned();
+            ComponentType.ints("ComputedTransform", 1).asDerived().owned();
 
     /** Keeps the entities that computed ones depend on in chunks of their own, so that no other pays for them. */
     public static final ComponentType<Column> REFERENCED =
-            ComponentType.tag("TransformReference").owned();
+            ComponentType.tag("TransformReference").asDerived().owned();
 
-    private @Nullable Computed[] computed = new Computed[0];
-    private @Nullable Edge[] firstEdges = new Edge[0];
+    final ArrayChanges<@Nullable Computed[]> computedChanges = new ArrayChanges<>(Computed[]::new);
+    /** A source is marked for any change to its list. */
+    final ArrayChanges<@Nullable Edge[]> edgeChanges = new ArrayChanges<>(Edge[]::new);
+
+    @Nullable Computed[] computed = new Computed[0];
+    @Nullable Edge[] firstEdges = new Edge[0];
 
     public @Nullable Computed computed(int node) {
         return node < computed.length ? computed[node] : null;
@@ -40,6 +45,7 @@ public final class References {
         if (node >= computed.length) {
             computed = Arrays.copyOf(computed, node + node / 2 + 16);
         }
+        computedChanges.mark(node);
         computed[node] = value;
     }
 
@@ -56,6 +62,7 @@ public final class References {
         if (source >= firstEdges.length) {
             firstEdges = Arrays.copyOf(firstEdges, source + source / 2 + 16);
         }
+        edgeChanges.mark(source);
         edge.source = source;
         edge.next = firstEdges[source];
         if (edge.next != null) {
@@ -65,6 +72,7 @@ public final class References {
     }
 
     void detach(Edge edge) {
+        edgeChanges.mark(edge.source);
         if (edge.previous != null) {
             edge.previous.next = edge.next;
         } else {

@@ -48,6 +48,7 @@ public final class TransformGraph {
         world.onAdd(types.render(), this::gainsRenderMatrix);
         world.onStructureChanged(levels::flush);
         world.onTrim(this::trim);
+        world.addSnapshotPart(new GraphSnapshots(this, levels));
     }
 
     private void trim() {

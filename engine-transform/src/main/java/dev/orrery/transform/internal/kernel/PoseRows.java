@@ -1,5 +1,6 @@
 package dev.orrery.transform.internal.kernel;
 
+import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Column;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -101,5 +102,26 @@ public class PoseRows extends PackedRows {
         super.clearRow(row);
         watch(row, unsetAtFirst);
         storeAnchor(row, 0, 0, 0);
+    }
+
+    @Override
+    protected final void copyState(Column source, int from, int to) {
+        PoseRows other = (PoseRows) source;
+        if (unset != null || other.unset != null || anchors != null || other.anchors != null) {
+            super.copyState(source, from, to);
+        } else {
+            System.arraycopy(other.values, from * Raw.POSE, values, from * Raw.POSE, (to - from) * Raw.POSE);
+        }
+    }
+
+    @Override
+    protected final void digest(int row, Digest digest) {
+        for (int at = row * Raw.POSE; at < (row + 1) * Raw.POSE; at++) {
+            digest.add(values[at]);
+        }
+        for (int axis = 0; axis < 3; axis++) {
+            // Adding zero turns -0 into 0, which is all that a column with no anchors can hold.
+            digest.add(Anchors.get(this, row, axis) + 0.0);
+        }
     }
 }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 public final class DerivedPoses extends Column {
     /** It comes and goes with the render pose. Both passes declare writing it. */
     public static final ComponentType<DerivedPoses> TYPE =
-            ComponentType.of("DerivedRenderPose", DerivedPoses::new).owned();
+            ComponentType.of("DerivedRenderPose", DerivedPoses::new).asDerived().owned();
 
     private long[] bits = new long[0];
 
