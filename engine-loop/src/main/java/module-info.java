@@ -6,4 +6,6 @@ module dev.orrery.loop {
 
     exports dev.orrery.ecs;
     exports dev.orrery.loop;
+
+    uses dev.orrery.ecs.SaveModule;
 }

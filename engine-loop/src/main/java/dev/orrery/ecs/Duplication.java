@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** {@link World#copyFrom}. */
 final class Duplication {
@@ -56,17 +57,23 @@ final class Duplication {
                 }
             }
         }
-        Structure structure = target.structure;
+        announce(target.structure, created, tables, thrown, () -> endings.forEach(ending -> ending.accept(created)));
+        return created;
+    }
+
+    /** Runs the add hooks of new entities, and then a last step. After a failure, it destroys them and throws that. */
+    static void announce(
+            Structure structure, long[] created, Table[] tables, @Nullable Throwable earlier, Runnable ending) {
+        Throwable thrown = earlier;
         int first = structure.creations.begin();
         try {
             Arrays.stream(created).forEach(structure.creations::add);
             // Add hooks run even after a failure, because the remove hooks will, and the two may count on each other.
-            for (int i = 0; i < originals.length; i++) {
+            for (int i = 0; i < created.length; i++) {
                 thrown = structure.runAddHooks(created[i], tables[i].archetype, null, thrown);
             }
             Errors.rethrow(thrown);
-            endings.forEach(ending -> ending.accept(created));
-            return created;
+            ending.run();
         } catch (RuntimeException | Error failure) {
             structure.discard(created, first, failure);
             throw failure;
@@ -75,7 +82,7 @@ final class Duplication {
         }
     }
 
-    private static long[] createAllOrNone(Storage storage, Table[] tables) {
+    static long[] createAllOrNone(Storage storage, Table[] tables) {
         long[] created = new long[tables.length];
         int count = 0;
         try {

@@ -94,6 +94,24 @@ final class Entities {
         return generation << 32 | index;
     }
 
+    /** Returns the ids that the next calls of {@link #allocate} will give, and changes nothing. */
+    long[] foresee(int more) {
+        checkRoomFor(more);
+        long[] ids = new long[more];
+        int found = 0;
+        for (int index = firstFree; index != 0 && found < more; index = (int) entries[index]) {
+            ids[found++] = (generationAt(index) + 1) << 32 | index;
+        }
+        for (int index = ceiling; found < more; index++) {
+            if (index >= used) {
+                ids[found++] = (newestForgotten + 1) << 32 | index;
+            } else if (entries[index] < 0 && generationAt(index) < LAST_GENERATION) {
+                ids[found++] = (generationAt(index) + 1) << 32 | index;
+            }
+        }
+        return ids;
+    }
+
     void setRow(long entity, Chunk chunk, int row) {
         changes.mark((int) entity);
         entries[(int) entity] = (entity >>> 32) << GENERATION_SHIFT | (long) chunk.index() << ROW_BITS | row;

@@ -1,0 +1,227 @@
+package dev.orrery.ecs;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+
+/** One save in the making: which entities are in it, and its body. */
+final class Saving {
+    private final SaveFormat format;
+    private final World world;
+    /** From an entity to its place in the save, counted from 1. */
+    private final EntityMap references = new EntityMap();
+
+    private final SortedMap<String, Values<?>> components = new TreeMap<>();
+    private final Map<List<Member>, Kind> kinds = new LinkedHashMap<>();
+    private long[] entities = new long[16];
+    private int count;
+
+    /** A component of a kind. */
+    private record Member(Values<?> values, int partition) {}
+
+    /** What the entities with the same saved components and partitions have in common. */
+    private record Kind(int number, List<Member> members) {}
+
+    private Saving(SaveFormat format, World world) {
+        this.format = format;
+        this.world = world;
+    }
+
+    static Saving ofAll(SaveFormat format, World world) {
+        Saving saving = new Saving(format, world);
+        for (int index = 0, all = world.entityCount(); saving.count < all; index++) {
+            long entity = world.entityAt(index);
+            if (entity != Entity.NONE) {
+                saving.include(entity);
+            }
+        }
+        return saving;
+    }
+
+    static Saving ofSubtrees(SaveFormat format, World world, long[] roots) {
+        Saving saving = new Saving(format, world);
+        for (long root : roots) {
+            if (saving.includes(root)) {
+                throw new IllegalArgumentException(Entity.toString(root) + " is listed twice for saving.");
+            }
+            saving.include(root);
+        }
+        LongConsumer include = saving::include;
+        for (int at = 0; at < saving.count; at++) {
+            for (SaveLinks links : format.links.values()) {
+                links.dependents(world, saving.entities[at], include);
+            }
+        }
+        return saving;
+    }
+
+    private void include(long entity) {
+        world.rowOf(entity);
+        if (!includes(entity)) {
+            entities = count < entities.length ? entities : Arrays.copyOf(entities, 2 * count);
+            entities[count++] = entity;
+            references.put(entity, count);
+        }
+    }
+
+    boolean includes(long entity) {
+        return references.get(entity) != 0;
+    }
+
+    int referenceTo(long entity) {
+        int reference = (int) references.get(entity);
+        if (reference == 0 && !format.cutsOutsideReferences && world.isAlive(entity)) {
+            throw new IllegalArgumentException("It refers to " + Entity.toString(entity)
+                    + ", which is not being saved. List that too, or call SaveFormat.Builder.cutOutsideReferences.");
+        }
+        return reference;
+    }
+
+    String nameOf(Object asset) {
+        String name = format.assetNames.get(Objects.requireNonNull(asset, "asset"));
+        if (name == null) {
+            throw new IllegalArgumentException("It uses an object that has no name, of "
+                    + asset.getClass() + ". Register it with SaveFormat.Builder.asset.");
+        }
+        return name;
+    }
+
+    byte[] write() throws SaveException {
+        // As in a visit, a codec that changes structure is refused.
+        world.structure.visits.incrementAndGet();
+        try {
+            int[] kindNumbers = writeValues();
+            SaveWriter body = new SaveWriter(this);
+            writeComponents(body);
+            writeKinds(body);
+            body.writeInt(count);
+            Arrays.stream(kindNumbers).forEach(body::writeInt);
+            writeLinks(body);
+            return SaveFile.seal(body.written());
+        } catch (IllegalArgumentException tooLarge) {
+            throw refusal("the world", tooLarge);
+        } finally {
+            world.structure.visits.decrementAndGet();
+        }
+    }
+
+    private int[] writeValues() throws SaveException {
+        Map<Table, Kind> byTable = new HashMap<>();
+        int[] kindNumbers = new int[count];
+        for (int i = 0; i < count; i++) {
+            Chunk chunk = world.chunkOf(entities[i]);
+            Kind kind = byTable.get(chunk.table);
+            if (kind == null) {
+                kind = kindOf(chunk, entities[i]);
+                byTable.put(chunk.table, kind);
+            }
+            kindNumbers[i] = kind.number;
+            for (Member member : kind.members) {
+                member.values.write(chunk, world.rowOf(entities[i]));
+            }
+        }
+        return kindNumbers;
+    }
+
+    private Kind kindOf(Chunk chunk, long entity) throws SaveException {
+        List<Member> members = new ArrayList<>();
+        for (ComponentState component : chunk.archetype.components) {
+            ComponentType<?> type = component.type;
+            if (format.leavesOut(type, chunk.archetype)) {
+                continue;
+            }
+            String name = format.names.get(type);
+            if (name == null) {
+                throw new SaveException(
+                        "Cannot save " + type + " of " + Entity.toString(entity)
+                                + ". Register it with SaveFormat.Builder.component, or define it with asTransient().",
+                        null);
+            }
+            world.checkRead(type);
+            Codec<?> codec = Objects.requireNonNull(format.codecs.get(name));
+            Values<?> values = components.computeIfAbsent(name, unused -> new Values<>(name, codec));
+            members.add(new Member(values, chunk.partition(type)));
+        }
+        members.sort(Comparator.comparing(member -> member.values.name));
+        return kinds.computeIfAbsent(members, unused -> new Kind(kinds.size(), members));
+    }
+
+    private void writeComponents(SaveWriter body) {
+        body.writeInt(components.size());
+        int number = 0;
+        for (Values<?> values : components.values()) {
+            values.number = number++;
+            body.writeString(values.name);
+            body.writeInt(values.codec.version);
+            body.writeString(values.codec.layout);
+            body.writeBlock(values.out.written());
+        }
+    }
+
+    private void writeKinds(SaveWriter body) {
+        body.writeInt(kinds.size());
+        for (Kind kind : kinds.values()) {
+            body.writeInt(kind.members.size());
+            for (Member member : kind.members) {
+                body.writeInt(member.values.number);
+                body.writeInt(member.partition);
+            }
+        }
+    }
+
+    private void writeLinks(SaveWriter body) throws SaveException {
+        long[] all = Arrays.copyOf(entities, count);
+        Map<String, ByteBuffer> blocks = new LinkedHashMap<>();
+        for (Map.Entry<String, SaveLinks> links : format.links.entrySet()) {
+            SaveWriter out = new SaveWriter(this);
+            try {
+                links.getValue().write(world, all, out);
+            } catch (RuntimeException thrown) {
+                throw refusal("'" + links.getKey() + "'", thrown);
+            }
+            if (out.written().hasRemaining()) {
+                blocks.put(links.getKey(), out.written());
+            }
+        }
+        body.writeInt(blocks.size());
+        blocks.forEach((name, block) -> {
+            body.writeString(name);
+            body.writeInt(Objects.requireNonNull(format.links.get(name)).version());
+            body.writeBlock(block);
+        });
+    }
+
+    private static SaveException refusal(String what, RuntimeException thrown) {
+        return new SaveException("Cannot save " + what + ". " + SaveException.reason(thrown), thrown);
+    }
+
+    /** One component's values, in the order of their entities. */
+    private final class Values<C extends Column> {
+        final String name;
+        final Codec<C> codec;
+        final SaveWriter out = new SaveWriter(Saving.this);
+        int number;
+
+        Values(String name, Codec<C> codec) {
+            this.name = name;
+            this.codec = codec;
+        }
+
+        void write(Chunk chunk, int row) throws SaveException {
+            try {
+                codec.writer.write(chunk.read(codec.type), row, out);
+            } catch (RuntimeException thrown) {
+                throw refusal("'" + name + "' of " + Entity.toString(chunk.entity(row)), thrown);
+            }
+        }
+    }
+}
