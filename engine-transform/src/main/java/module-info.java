@@ -10,4 +10,11 @@ module dev.orrery.transform {
     exports dev.orrery.render;
     exports dev.orrery.spatial;
     exports dev.orrery.transform;
+
+    provides dev.orrery.ecs.SaveModule with
+            dev.orrery.transform.TransformSaves.Provider,
+            dev.orrery.motion.MotionSaves.Provider,
+            dev.orrery.render.RenderSaves.Provider,
+            dev.orrery.spatial.SpatialSaves.Provider,
+            dev.orrery.animation.AnimationSaves.Provider;
 }

@@ -38,9 +38,9 @@ public final class SaveFormat {
     /** By public type. */
     final Map<ComponentType<?>, String> names;
 
-    private final List<Derived> derived;
+    private final List<LeftOut> leftOut;
 
-    private record Derived(ComponentType<?> type, ComponentType<?> beside) {}
+    private record LeftOut(ComponentType<?> type, ComponentType<?> beside) {}
 
     private SaveFormat(Builder builder) {
         codecs = new TreeMap<>(builder.codecs);
@@ -50,7 +50,7 @@ public final class SaveFormat {
         dropped = Set.copyOf(builder.dropped);
         cutsOutsideReferences = builder.cutsOutsideReferences;
         names = new HashMap<>(builder.names);
-        derived = List.copyOf(builder.derived);
+        leftOut = List.copyOf(builder.leftOut);
     }
 
     /** Starts a format that has the components of every {@link SaveModule} that the library's class loader can see. */
@@ -104,7 +104,8 @@ public final class SaveFormat {
 
     boolean leavesOut(ComponentType<?> type, Archetype archetype) {
         return type.isTransient()
-                || derived.stream().anyMatch(each -> each.type == type && archetype.indexOf(each.beside) >= 0);
+                || (type.owned && type.role == ComponentType.Role.DERIVED && !names.containsKey(type))
+                || leftOut.stream().anyMatch(each -> each.type == type && archetype.indexOf(each.beside) >= 0);
     }
 
     /**
@@ -118,7 +119,7 @@ public final class SaveFormat {
         private final Map<String, Object> assets = new HashMap<>();
         private final IdentityHashMap<Object, String> assetNames = new IdentityHashMap<>();
         private final Set<String> dropped = new HashSet<>();
-        private final List<Derived> derived = new ArrayList<>();
+        private final List<LeftOut> leftOut = new ArrayList<>();
         private boolean cutsOutsideReferences;
 
         private Builder() {}
@@ -177,14 +178,17 @@ public final class SaveFormat {
             return this;
         }
 
-        /** For modules: leaves out a component that the module makes again after a load, such as a matrix. */
-        public Builder derived(ComponentType<?> type) {
-            return derived(type, type);
+        /**
+         * For modules: leaves out a component that the module makes again after a load. One that is owned and
+         * {@linkplain ComponentType#asDerived() derived} needs no such call.
+         */
+        public Builder leaveOut(ComponentType<?> type) {
+            return leaveOut(type, type);
         }
 
-        /** For modules: as {@link #derived(ComponentType)}, only for entities that also have another component. */
-        public Builder derived(ComponentType<?> type, ComponentType<?> beside) {
-            derived.add(new Derived(type.publicType(), beside.publicType()));
+        /** For modules: as {@link #leaveOut(ComponentType)}, only for entities that also have another component. */
+        public Builder leaveOut(ComponentType<?> type, ComponentType<?> beside) {
+            leftOut.add(new LeftOut(type.publicType(), beside.publicType()));
             return this;
         }
 

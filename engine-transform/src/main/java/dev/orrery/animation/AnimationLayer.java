@@ -141,9 +141,7 @@ public sealed class AnimationLayer permits Animators {
 
     /** Sets how much the layer counts, from 0 to the 1 that it has at first. At 0 it runs on, and fires no events. */
     public final void setWeight(long entity, double weight) {
-        if (!(weight >= 0 && weight <= 1)) {
-            throw new IllegalArgumentException("A layer's weight must be from 0 to 1, but is " + weight + ".");
-        }
+        Checks.weight(weight);
         if (weight(entity) != weight) {
             edit(entity).weight = weight;
         }

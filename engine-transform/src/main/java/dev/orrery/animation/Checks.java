@@ -16,6 +16,13 @@ final class Checks {
         return seconds;
     }
 
+    static double weight(double weight) {
+        if (!(weight >= 0 && weight <= 1)) {
+            throw new IllegalArgumentException("A layer's weight must be from 0 to 1, but is " + weight + ".");
+        }
+        return weight;
+    }
+
     static double finite(String what, double value) {
         if (!Double.isFinite(value)) {
             throw new IllegalArgumentException(what + " must be finite, but is " + value + ".");

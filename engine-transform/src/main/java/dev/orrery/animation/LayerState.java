@@ -40,7 +40,7 @@ final class LayerState {
         parameter = other.parameter;
     }
 
-    private void makeRoom(int size) {
+    void makeRoom(int size) {
         int known = stack.length;
         if (size > known) {
             stack = Arrays.copyOf(stack, Math.max(size, 2 * known));

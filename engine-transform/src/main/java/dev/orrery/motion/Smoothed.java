@@ -70,12 +70,14 @@ public final class Smoothed extends Column {
      * @param snapDistance the error beyond which a correction is a teleport; finite and not negative
      */
     public static void configure(World world, long entity, float halfLifeSeconds, float snapDistance) {
-        checkSettings(entity, halfLifeSeconds, snapDistance);
-        Smoothed column = world.write(entity, TYPE);
-        int row = world.rowOf(entity);
-        column.markChanged(row);
-        column.values[row * WIDTH + HALF_LIFE] = halfLifeSeconds;
-        column.values[row * WIDTH + SNAP_DISTANCE] = snapDistance;
+        world.write(entity, TYPE).configure(world.rowOf(entity), halfLifeSeconds, snapDistance);
+    }
+
+    void configure(int row, float halfLifeSeconds, float snapDistance) {
+        checkSettings(entity(row), halfLifeSeconds, snapDistance);
+        markChanged(row);
+        values[row * WIDTH + HALF_LIFE] = halfLifeSeconds;
+        values[row * WIDTH + SNAP_DISTANCE] = snapDistance;
     }
 
     /** Records {@link #configure(World, long, float, float)}. Bad numbers are refused here. */
@@ -128,7 +130,11 @@ public final class Smoothed extends Column {
 
     /** Returns the error, in the parent's units, beyond which a correction is a teleport. It reads {@link #TYPE}. */
     public static float snapDistance(World world, long entity) {
-        return world.read(entity, TYPE).values[world.rowOf(entity) * WIDTH + SNAP_DISTANCE];
+        return world.read(entity, TYPE).snapDistance(world.rowOf(entity));
+    }
+
+    float snapDistance(int row) {
+        return values[row * WIDTH + SNAP_DISTANCE];
     }
 
     float halfLifeSeconds(int row) {

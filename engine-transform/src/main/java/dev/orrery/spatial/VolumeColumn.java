@@ -13,7 +13,7 @@ final class VolumeColumn extends Column {
     static final ComponentType<VolumeColumn> TYPE =
             ComponentType.of("Volume", VolumeColumn::new).requiring(LocalTransform.TYPE);
 
-    private final LocalBoxes boxes = new LocalBoxes();
+    final LocalBoxes boxes = new LocalBoxes();
     private int[] layers = new int[0];
 
     Vector3f min(int row, Vector3f dest) {

@@ -88,7 +88,7 @@ public final class Volumes {
         world.write(entity, VolumeColumn.TYPE).setLayers(world.rowOf(entity), mask);
     }
 
-    private static void check(long entity, Vector3fc min, Vector3fc max) {
+    static void check(long entity, Vector3fc min, Vector3fc max) {
         if (!min.isFinite() || !max.isFinite() || min.x() > max.x() || min.y() > max.y() || min.z() > max.z()) {
             throw new IllegalArgumentException("The volume of " + Entity.toString(entity)
                     + " must be finite, with the least corner first, but is " + SpatialQueries.text(min) + " to "

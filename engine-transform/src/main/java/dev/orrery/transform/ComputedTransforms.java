@@ -34,12 +34,12 @@ public final class ComputedTransforms {
      * @throws IllegalArgumentException if an entity is dead, or a reference depends on the entity
      */
     public void set(long entity, TransformFunction function, long... references) {
-        graph.setComputed(entity, function::compute, false, references);
+        graph.setComputed(entity, new FunctionCall(function), false, references);
     }
 
     /** As {@link #set}, and also in every pass, for a function that depends on something else, such as the time. */
     public void setEveryPass(long entity, TransformFunction function, long... references) {
-        graph.setComputed(entity, function::compute, true, references);
+        graph.setComputed(entity, new FunctionCall(function), true, references);
     }
 
     /** Makes a living entity an ordinary one again. Returns false if it already was. */

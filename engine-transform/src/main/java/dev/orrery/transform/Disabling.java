@@ -21,7 +21,7 @@ import java.util.BitSet;
  */
 public final class Disabling {
     /** On the entities that are switched off themselves. */
-    private static final ComponentType<Column> OFF = ComponentType.tag("SwitchedOff").withSetUp(Disabling::of);
+    static final ComponentType<Column> OFF = ComponentType.tag("SwitchedOff").withSetUp(Disabling::of);
 
     private static final Command SET = (world, in) -> of(world).setEnabled(in.nextEntity(), in.nextLong() != 0);
 

@@ -53,7 +53,7 @@ public final class TransformCommands {
         boolean everyPass = in.nextLong() != 0;
         long[] references = new long[(int) in.nextLong()];
         Arrays.setAll(references, i -> in.nextEntity());
-        TransformTypes.graph(world).setComputed(entity, function::compute, everyPass, references);
+        TransformTypes.graph(world).setComputed(entity, new FunctionCall(function), everyPass, references);
     };
 
     private static final Command CLEAR_COMPUTED =

@@ -1,5 +1,6 @@
 package dev.orrery.render.internal.index;
 
+import dev.orrery.ecs.SaveWriter;
 import java.util.Arrays;
 
 /** The boxes of a chunk's entities in their own space, by their corners, with one array for each field. */
@@ -34,5 +35,15 @@ public final class LocalBoxes {
     /** Overwrites a row with another. */
     public void copyRow(int row, LocalBoxes from, int at) {
         set(row, from.minX[at], from.minY[at], from.minZ[at], from.maxX[at], from.maxY[at], from.maxZ[at]);
+    }
+
+    /** Saves a row: its least corner, and then its greatest. */
+    public void write(int row, SaveWriter out) {
+        out.writeFloat(minX[row]);
+        out.writeFloat(minY[row]);
+        out.writeFloat(minZ[row]);
+        out.writeFloat(maxX[row]);
+        out.writeFloat(maxY[row]);
+        out.writeFloat(maxZ[row]);
     }
 }

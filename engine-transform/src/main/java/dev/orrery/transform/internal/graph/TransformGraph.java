@@ -223,6 +223,13 @@ public final class TransformGraph {
             return;
         }
         switchOff(node);
+        switchOn(entity, function, everyPass, sources);
+        levels.update(node);
+    }
+
+    /** For an entity that has no function, and references that have transforms and do not depend on it. */
+    void switchOn(long entity, BiConsumer<Matrix4x3f, List<Matrix4x3fc>> function, boolean everyPass, long[] sources) {
+        int node = Entity.index(entity);
         References.Computed computed = new References.Computed(node, function, everyPass, sources.length);
         references.put(node, computed);
         for (int i = 0; i < sources.length; i++) {
@@ -231,7 +238,6 @@ public final class TransformGraph {
         attach(computed.parent, links.parent(node));
         world.add(entity, References.COMPUTED);
         touch(entity);
-        levels.update(node);
     }
 
     /** Returns whether the node was computed. A hook may call this. */
