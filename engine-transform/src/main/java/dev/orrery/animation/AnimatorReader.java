@@ -2,6 +2,7 @@ package dev.orrery.animation;
 
 import dev.orrery.ecs.SaveReader;
 import dev.orrery.transform.internal.kernel.Raw;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.joml.Matrix4x3d;
@@ -71,6 +72,7 @@ final class AnimatorReader {
             animator.bind(new Rig(clips, rest, masks, ground), bones);
             animator.driven = driven;
             animator.floats = floats;
+            Arrays.setAll(animator.exactPose, unused -> in.readDouble());
         }
         seen.clear();
         for (int left = expect(masks.length, "layers", in); left > 0; left--) {
@@ -120,8 +122,7 @@ final class AnimatorReader {
         if (!toEntity.isFinite() || !Double.isFinite(1 / toEntity.determinant())) {
             throw new IllegalArgumentException("The matrix of its root motion must be finite and have an inverse.");
         }
-        float[] boneRest = new float[Raw.POSE];
-        System.arraycopy(rest, clips.rootBone * Raw.POSE, boneRest, 0, Raw.POSE);
+        float[] boneRest = Arrays.copyOfRange(rest, clips.rootBone * Raw.POSE, (clips.rootBone + 1) * Raw.POSE);
         return new Ground(toEntity.assume(0), boneRest, clips.rootTurns);
     }
 

@@ -28,6 +28,9 @@ final class AnimatorWriter {
             out.writeDouble(values.y);
             out.writeDouble(values.z);
         }
+        for (int i = 0; rig.ground != null && i < PoseWriter.EXACT_POSE; i++) {
+            out.writeDouble(animator.exactPose[i]);
+        }
         out.writeInt(rig.masks.length);
         for (int layer = 0; layer < rig.masks.length; layer++) {
             out.writeString(rig.clips.layers.get(layer).name());

@@ -16,6 +16,7 @@ record Comparison(String name, List<String> cases, boolean prepared, Consumer<Li
         all.addAll(SchedulerComparisons.all());
         all.addAll(FrameComparisons.all());
         all.add(EditComparisons.comparison());
+        all.add(SaveComparison.comparison());
         all.addAll(AnimationComparisons.all());
         return all;
     }

@@ -34,6 +34,7 @@ public final class Report {
         sections.put("long-ticks", frames::longTicks);
         sections.put("edits", frames::edits);
         sections.put("animation", () -> AnimationComparisons.report(jmh));
+        sections.put("saves", () -> SaveComparison.report(jmh));
         sections.put("pass", this::pass);
         sections.put("tiny", this::tiny);
         sections.put("costs", this::costs);

@@ -1,0 +1,155 @@
+package dev.orrery.saves;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.orrery.animation.Animators;
+import dev.orrery.animation.ClipSet;
+import dev.orrery.animation.Skins;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.SaveException;
+import dev.orrery.ecs.SaveFormat;
+import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldSnapshot;
+import dev.orrery.render.Renderables;
+import dev.orrery.transform.ComputedTransforms;
+import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.Names;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.joml.Vector3d;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class SavedScenesTest {
+    private final Game game = new Game();
+    private final Game other = new Game();
+
+    @AfterEach
+    void close() {
+        game.close();
+        other.close();
+    }
+
+    private byte[] saved() throws IOException {
+        return Game.FORMAT.toBytes(game.world);
+    }
+
+    @Test
+    void aWorldThatHasMetNoModuleTakesTheBuiltInComponentsWithNoRegistering() throws IOException {
+        Renderables.of(game.world).add(game.named(game.named(Entity.NONE, "Table"), "Cup"), 5);
+        SaveFormat plain = SaveFormat.builder().build();
+        World bare = new World();
+        long table = plain.load(bare, plain.toBytes(game.world))[0];
+        assertThat(Renderables.of(bare).mesh(Names.of(bare).find(table, "Cup"))).isEqualTo(5);
+    }
+
+    @Test
+    void theListedRootsComeFirstAndKeepTheLinksAmongThem() throws IOException {
+        long table = game.named(game.named(Entity.NONE, "Room"), "Table");
+        game.named(table, "Plate");
+        long cup = game.named(table, "Cup");
+        long[] loaded = Game.FORMAT.load(other.world, Game.FORMAT.toBytes(game.world, new long[] {cup, table}));
+        assertThat(loaded).hasSize(3);
+        assertThat(other.hierarchy.parent(loaded[1])).isEqualTo(Entity.NONE);
+        assertThat(other.hierarchy.child(loaded[1], 1)).isEqualTo(loaded[0]);
+    }
+
+    @Test
+    void aFunctionOrASetOfClipsWithNoNameIsRefused() {
+        long hero = game.character(Entity.NONE);
+        assertThatThrownBy(() -> SaveFormat.builder().build().toBytes(game.world))
+                .isInstanceOf(SaveException.class)
+                .hasMessageContainingAll("'orrery.Animator'", "ClipSet", "asset");
+        ComputedTransforms.of(game.world).set(hero, (matrix, references) -> {});
+        assertThatThrownBy(this::saved).hasMessageContainingAll("computed transform of " + Entity.toString(hero), "asset");
+    }
+
+    @Test
+    void anAnimatorGoesByNamesAndIsRefusedIfItsSetHasOtherBones() throws IOException {
+        game.character(Entity.NONE);
+        game.tick();
+        ClipSet reordered = Game.clips(Game.WAVE.withName("New"), Game.WAVE, Game.WALK);
+        long[] loaded = Game.format(reordered).build().load(other.world, saved());
+        game.tick();
+        other.tick();
+        assertThat(other.describe(loaded)).isEqualTo(game.describe(game.entities()));
+
+        assertThatThrownBy(() -> Game.format(ClipSet.of(Game.WAVE)).build().load(other.world, saved()))
+                .hasMessageContainingAll("'orrery.Animator'", "2 targets");
+    }
+
+    @Test
+    void anAnimatorAndASkinThatWereNeverSetUpNeedNoAsset() throws IOException {
+        game.animators.setSpeed(game.world.create(Animators.TYPE, Skins.TYPE), 3);
+        long loaded = SaveFormat.builder().build().load(other.world, saved())[0];
+        assertThat(other.animators.speed(loaded)).isEqualTo(3);
+        assertThat(other.world.has(loaded, Skins.TYPE)).isTrue();
+    }
+
+    @Test
+    void aPopulatedWorldKeepsItsOriginAndTheLoadedKeepTheirAbsolutePlaces() throws IOException {
+        game.large.setAnchor(game.transforms.create(), 4.5e12, 0, 0.25);
+        game.large.setOrigin(4.5e12, 0, 0);
+        other.transforms.create();
+        long loaded = Game.FORMAT.load(other.world, saved())[0];
+        assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d());
+        assertThat(other.large.worldPosition(loaded, new Vector3d())).isEqualTo(new Vector3d(4.5e12, 0, 0.25));
+    }
+
+    @Test
+    void addHooksFindTheEntitiesLinkedAndReparentHooksHearOfEachChild() throws IOException {
+        game.transforms.create(game.transforms.create());
+        List<Long> heard = new ArrayList<>();
+        other.world.onAdd(LocalTransform.TYPE, entity -> heard.add(other.hierarchy.parent(entity)));
+        other.hierarchy.onReparent(heard::add);
+        long[] loaded = Game.FORMAT.load(other.world, saved());
+        assertThat(heard).containsExactly(Entity.NONE, loaded[0], loaded[1]);
+    }
+
+    @Test
+    void aHookThatThrowsLeavesTheOlderEntitiesAsTheyWere() throws IOException {
+        long hero = game.character(Entity.NONE);
+        ComputedTransforms.of(game.world).set(game.transforms.create(), Game.FOLLOW, hero);
+        other.character(Entity.NONE);
+        List<String> before = other.describe(other.entities());
+        other.hierarchy.onReparent(entity -> {
+            throw new IllegalStateException("no");
+        });
+        assertThatIllegalStateException().isThrownBy(() -> Game.FORMAT.load(other.world, saved()));
+        assertThat(other.describe(other.entities())).isEqualTo(before);
+        other.tick();
+    }
+
+    @Test
+    void aLoadIsTakenBackAndBroughtBackBySnapshots() throws IOException {
+        game.character(game.character(Entity.NONE));
+        WorldSnapshot before = new WorldSnapshot();
+        WorldSnapshot after = new WorldSnapshot();
+        other.world.snapshot(before);
+        long[] loaded = Game.FORMAT.load(other.world, saved());
+        other.world.snapshot(after);
+        other.world.restore(before);
+        assertThat(Game.FORMAT.load(other.world, saved())).isEqualTo(loaded);
+        other.world.restore(before);
+        other.world.restore(after);
+        assertThat(other.describe(loaded)).isEqualTo(game.describe(game.entities()));
+    }
+
+    @Test
+    void aDeepChainOfFunctionsLoadsWithNoSearchForCyclesAndNoRecursion() throws IOException {
+        long top = game.transforms.create();
+        for (int i = 0; i < 20_000; i++) {
+            long above = game.transforms.create();
+            game.hierarchy.setParent(top, above);
+            ComputedTransforms.of(game.world).set(top, Game.FOLLOW, above);
+            top = above;
+        }
+        long[] loaded = Game.FORMAT.load(other.world, saved());
+        assertThat(other.hierarchy.depth(loaded[0])).isEqualTo(20_000);
+        assertThat(TransformGraph.in(other.world).cycles.steps).isZero();
+    }
+}
