@@ -53,6 +53,16 @@
       <version>0.9.0</version>
     </dependency>
     <dependency>
+      <groupId>cz.advel.jbullet</groupId>
+      <artifactId>jbullet</artifactId>
+      <version>20101010-1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tinspin</groupId>
+      <artifactId>tinspin-indexes</artifactId>
+      <version>2.1.3</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

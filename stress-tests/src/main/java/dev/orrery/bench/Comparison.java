@@ -18,6 +18,7 @@ record Comparison(String name, List<String> cases, boolean prepared, Consumer<Li
         all.add(EditComparisons.comparison());
         all.add(SaveComparison.comparison());
         all.addAll(AnimationComparisons.all());
+        all.addAll(QueryComparisons.all());
         return all;
     }
 

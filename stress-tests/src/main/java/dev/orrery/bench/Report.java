@@ -35,6 +35,7 @@ public final class Report {
         sections.put("edits", frames::edits);
         sections.put("animation", () -> AnimationComparisons.report(jmh));
         sections.put("saves", () -> SaveComparison.report(jmh));
+        sections.put("queries", () -> QueryComparisons.report(jmh, QueryComparisons.SCENES, true));
         sections.put("pass", this::pass);
         sections.put("tiny", this::tiny);
         sections.put("costs", this::costs);
@@ -48,6 +49,10 @@ public final class Report {
             runnable.put(scene.name() + "-plain", () -> frames.frames(List.of(), List.of(scene)));
             runnable.put(scene.name() + "-parts", () -> frames.parts(List.of(scene)));
         }
+        for (FrameScene scene : QueryComparisons.SCENES) {
+            runnable.put(scene.name() + "-queries", () -> QueryComparisons.report(jmh, List.of(scene), false));
+        }
+        runnable.put("growing-queries", () -> QueryComparisons.report(jmh, List.of(), true));
         for (Comparison comparison : Comparison.all()) {
             runnable.putIfAbsent(comparison.name(), () -> times(comparison.name()));
         }
