@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Finds entities by place. {@link #of} asks about the simulation, and {@link #drawn} about the picture.
  *
  * <p>A query finds an entity only if it shares a bit with {@code layers}, of which -1 has all, and passes the filter, if
- * there is one. A filter is asked in no fixed order, and not about every entity. It may run queries into other {@link Hits},
+ * there is one. A filter is asked in no fixed order, about some entities twice and others never. It may run queries into other {@link Hits},
  * but must not change the world. A ray is tested against the entity's own box under its matrix; all else against the box
  * around that along the world's axes. Touching counts.
  *

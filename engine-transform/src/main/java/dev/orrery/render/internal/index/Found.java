@@ -4,20 +4,29 @@ import java.util.Arrays;
 
 /** The best entities that a search has met: the nearest, and among equally near ones the least. */
 public final class Found {
-    /* Once it is full, the entries are a heap with the worst on top. */
+    /* Once it is full, a short list is kept in order, and a long one as a heap with the worst on top. */
 
-    private static final int MOST_FOR_INSERTION = 48;
+    private static final int MOST_FOR_INSERTION = 64;
+    private static final int FEWEST_TO_SPREAD = 8;
 
     public long[] entities = new long[16];
     public float[] distances = new float[16];
     public int count;
 
     private int most;
+    /** Where the worst of a full list is. */
+    private int worst;
+
+    // Scratch for spreading.
+    private final long[] unspreadEntities = new long[MOST_FOR_INSERTION];
+    private final float[] unspreadDistances = new float[MOST_FOR_INSERTION];
+    private final int[] starts = new int[MOST_FOR_INSERTION + 2];
 
     /** Empties it, to keep no more than that many from now on. */
     public void reset(int newMost) {
         count = 0;
         most = newMost;
+        worst = most <= MOST_FOR_INSERTION ? most - 1 : 0;
     }
 
     boolean isFull() {
@@ -26,17 +35,21 @@ public final class Found {
 
     /** Returns a distance beyond which nothing gets into a full list, even after it is rounded to a float. */
     double bound() {
-        return Math.nextUp(distances[0]);
+        return Math.nextUp(distances[worst]);
     }
 
     boolean wants(long entity, float distance) {
-        return count < most || precedes(entity, distance, 0);
+        return count < most || precedes(entity, distance, worst);
     }
 
     /** Adds an entity that it {@link #wants}. */
     void add(long entity, float distance) {
         if (count == most) {
-            sink(0, count, entity, distance);
+            if (most <= MOST_FOR_INSERTION) {
+                insert(worst, entity, distance);
+            } else {
+                sink(0, count, entity, distance);
+            }
             return;
         }
         if (count == entities.length) {
@@ -44,7 +57,9 @@ public final class Found {
             distances = Arrays.copyOf(distances, 2 * count);
         }
         put(count++, entity, distance);
-        if (count == most) {
+        if (count == most && most <= MOST_FOR_INSERTION) {
+            sortShort();
+        } else if (count == most) {
             makeHeap();
         }
     }
@@ -59,17 +74,53 @@ public final class Found {
                 put(end, entities[0], distances[0]);
                 sink(0, end, entity, distance);
             }
-            return;
+        } else if (count < most) {
+            sortShort();
+        }
+    }
+
+    private void sortShort() {
+        if (count >= FEWEST_TO_SPREAD) {
+            spread();
         }
         for (int next = 1; next < count; next++) {
-            long entity = entities[next];
-            float distance = distances[next];
-            int at = next;
-            for (; at > 0 && precedes(entity, distance, at - 1); at--) {
-                put(at, entities[at - 1], distances[at - 1]);
-            }
-            put(at, entity, distance);
+            insert(next, entities[next], distances[next]);
         }
+    }
+
+    /** A counting sort by the square of the distance, which takes no branch and leaves insertion little to do. */
+    private void spread() {
+        int farthest = 0;
+        for (int i = 0; i < count; i++) {
+            farthest = Math.max(farthest, Float.floatToRawIntBits(distances[i]));
+        }
+        float scale = 1 / Float.intBitsToFloat(farthest);
+        System.arraycopy(entities, 0, unspreadEntities, 0, count);
+        System.arraycopy(distances, 0, unspreadDistances, 0, count);
+        Arrays.fill(starts, 0, count + 2, 0);
+        for (int i = 0; i < count; i++) {
+            starts[band(distances[i] * scale) + 1]++;
+        }
+        for (int i = 1, sum = 0; i <= count; i++) {
+            sum += starts[i];
+            starts[i] = sum;
+        }
+        for (int i = 0; i < count; i++) {
+            put(starts[band(unspreadDistances[i] * scale)]++, unspreadEntities[i], unspreadDistances[i]);
+        }
+    }
+
+    private int band(float share) {
+        return Math.min((int) (share * share * count), count);
+    }
+
+    /** Moves a hole toward the front of a sorted list until an entry belongs in it. */
+    private void insert(int hole, long entity, float distance) {
+        int at = hole;
+        for (; at > 0 && precedes(entity, distance, at - 1); at--) {
+            put(at, entities[at - 1], distances[at - 1]);
+        }
+        put(at, entity, distance);
     }
 
     private void makeHeap() {

@@ -21,6 +21,7 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
     /** What measures more than this is not wanted. It only falls during a search. */
     double limit;
 
+    final Found found;
     int layers;
 
     /** A row whose value here is above this cannot be wanted. */
@@ -28,7 +29,6 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
 
     float[] sieve = new float[Leaf.CAPACITY];
 
-    private final Found found;
     private @Nullable Searchable source;
     private @Nullable LongPredicate filter;
 
@@ -45,7 +45,7 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
         boolean whole = false;
         try {
             if (most > 0) {
-                boxes.accept(this);
+                search(boxes, most);
             }
             found.sort();
             whole = true;
@@ -54,6 +54,10 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
             filter = null;
             found.count = whole ? found.count : 0;
         }
+    }
+
+    void search(Searchable boxes, int most) {
+        boxes.accept(this);
     }
 
     /** From {@link Searchable#accept}: looks through an index. */
@@ -103,7 +107,7 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
     private void scan(Block block) {
         int end = block.end();
         if (sieve.length < end) {
-            sieve = new float[Math.max(end, 2 * sieve.length)];
+            sieve = new float[2 * Integer.highestOneBit(end)];
         }
         float[] values = sieve;
         sift(block, values, end);
@@ -120,12 +124,22 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
 
     /** Takes no branch for a row. The limit is not negative, so the bits compare as the numbers do. */
     private long passing(float[] values, int from, int to) {
-        long most = Float.floatToRawIntBits(sieveLimit) + 1L;
+        int above = Float.floatToRawIntBits(sieveLimit) + 1;
         long rows = 0;
-        for (int row = to - 1; row >= from; row--) {
-            rows = rows << 1 | (Float.floatToRawIntBits(values[row]) - most) >>> 63;
+        for (int row = from; row < to; row += 8) {
+            rows |= (long) (fourPassing(values, row, above) | fourPassing(values, row + 4, above) << 4) << row;
         }
         return rows;
+    }
+
+    private static int fourPassing(float[] values, int at, int above) {
+        return (passes(values[at], above) | passes(values[at + 1], above) << 1)
+                | (passes(values[at + 2], above) << 2 | passes(values[at + 3], above) << 3);
+    }
+
+    private static int passes(float value, int above) {
+        int bits = Float.floatToRawIntBits(value);
+        return ((bits - above) | bits) >>> 31;
     }
 
     private void offer(Block block, int row) {

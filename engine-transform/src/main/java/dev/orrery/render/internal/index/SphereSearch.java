@@ -5,6 +5,13 @@ public final class SphereSearch extends Search {
     /** Makes up for the rounding of a difference. */
     private static final float SHORT = 1 - SLACK;
 
+    private static final double GUESS_ROOM = 1.7;
+
+    /** A squared radius that is likely to hold that many boxes. */
+    private double guess;
+
+    private int guessedFor;
+
     private float x;
     private float y;
     private float z;
@@ -24,10 +31,40 @@ public final class SphereSearch extends Search {
         return this;
     }
 
+    /**
+     * A search for the nearest few spends its time on candidates that nearer ones then push out. So it first tries a radius a
+     * little above what the last ones needed. If that holds enough, they are the answer; the guess decides only the speed.
+     */
+    @Override
+    void search(Searchable boxes, int most) {
+        double whole = limit;
+        if (most == guessedFor && guess < whole) {
+            setLimit(guess);
+            boxes.accept(this);
+            // At the very edge, a box just outside may round to the same distance, and win the tie.
+            if (!found.isFull() || found.bound() * found.bound() > guess) {
+                found.reset(most);
+                setLimit(whole);
+                boxes.accept(this);
+            }
+        } else {
+            boxes.accept(this);
+        }
+        if (found.isFull()) {
+            double needed = GUESS_ROOM * found.bound() * found.bound();
+            guess = most == guessedFor && guess < 16 * needed ? 0.875 * guess + 0.125 * needed : needed;
+            guessedFor = most;
+        }
+    }
+
     @Override
     void narrow(double distance) {
-        limit = Math.min(limit, distance * distance);
-        sieveLimit = (float) limit * (1 + SLACK) + Float.MIN_NORMAL;
+        setLimit(Math.min(limit, distance * distance));
+    }
+
+    private void setLimit(double squared) {
+        limit = squared;
+        sieveLimit = (float) (4 * limit) * (1 + SLACK) + Float.MIN_NORMAL;
     }
 
     @Override
@@ -61,29 +98,35 @@ public final class SphereSearch extends Search {
         return gap * gap;
     }
 
+    /** Height is left out where it tells little, as in a leaf of a world on a plane. */
     @Override
     void sift(Block block, float[] dest, int end) {
-        float atX = 0.5f * x;
-        float atY = 0.5f * y;
-        float atZ = 0.5f * z;
-        float[] centerX = block.x;
-        float[] centerY = block.y;
-        float[] centerZ = block.z;
-        float[] halfX = block.halfX;
-        float[] halfY = block.halfY;
-        float[] halfZ = block.halfZ;
+        float at = x;
+        float[] centers = block.x;
+        float[] halves = block.halfX;
         for (int row = 0; row < end; row++) {
-            dest[row] = leastSquaredGap(atX, centerX[row], halfX[row]) + leastSquaredGap(atZ, centerZ[row], halfZ[row]);
+            dest[row] = sifted(at, centers[row], halves[row]);
         }
-        for (int row = 0; row < end; row++) {
-            dest[row] += leastSquaredGap(atY, centerY[row], halfY[row]);
+        add(z, block.z, block.halfZ, dest, end);
+        if (!(block instanceof Leaf leaf && isLow(leaf.node))) {
+            add(y, block.y, block.halfY, dest, end);
         }
     }
 
-    /** It works on halves, whose differences cannot overflow. */
-    private static float leastSquaredGap(float halvedPoint, float center, float half) {
-        float halved = Math.abs(0.5f * center - halvedPoint) * SHORT - 0.5f * half;
-        float gap = halved + Math.abs(halved);
-        return gap * gap;
+    private static boolean isLow(Node node) {
+        return 4 * (node.maxY - node.minY) < node.maxX - node.minX;
+    }
+
+    private static void add(float at, float[] centers, float[] halves, float[] dest, int end) {
+        for (int row = 0; row < end; row++) {
+            dest[row] += sifted(at, centers[row], halves[row]);
+        }
+    }
+
+    /** Returns no more than the square of twice the gap along an axis. */
+    private static float sifted(float point, float center, float half) {
+        float gap = Math.abs(center - point) * SHORT - half;
+        float twice = gap + Math.abs(gap);
+        return twice * twice;
     }
 }
