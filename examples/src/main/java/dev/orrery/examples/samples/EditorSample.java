@@ -4,6 +4,12 @@ import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.ObjectColumn;
 import dev.orrery.ecs.World;
+import dev.orrery.render.BoundsSystem;
+import dev.orrery.render.Cameras;
+import dev.orrery.render.DepthRange;
+import dev.orrery.render.Renderables;
+import dev.orrery.spatial.Hits;
+import dev.orrery.spatial.SpatialQueries;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.TransformSystem;
@@ -13,11 +19,15 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.joml.Matrix4d;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3f;
 
-/** An editor with no loop and no threads. It reparents, duplicates, deletes and undoes, and resolves when it repaints. */
+/** An editor with no loop and no threads. It picks, reparents, duplicates, deletes and undoes, and resolves when it repaints. */
 public final class EditorSample {
     private static final ComponentType<ObjectColumn<String>> NAME = ComponentType.objects("Name");
+    private static final int PIXELS = 400;
 
     final World world = new World();
     final Transforms transforms = Transforms.of(world);
@@ -25,14 +35,24 @@ public final class EditorSample {
     /** Roots have no order, so all that the outline shows hangs on this one. */
     final long scene = transforms.create();
 
+    /** It looks at the scene from the front, through a picture of {@link #PIXELS} squared. */
+    final long camera = Cameras.of(world).create();
+
     private final TransformSystem pass = new TransformSystem();
+    private final BoundsSystem bounds = new BoundsSystem();
+    private final Hits hits = new Hits();
     private final Deque<Runnable> undoSteps = new ArrayDeque<>();
     /** Deleted subtrees wait here, where no pass or query of the scene meets them. */
     final World trash = new World();
     /** A destroyed id never comes back, so a restored entity has a new one. This leads from the old to the new. */
     private final Map<Long, Long> successors = new HashMap<>();
 
-    /** Puts a cup on a table, duplicates the table, deletes the first one, and undoes all three. */
+    EditorSample() {
+        transforms.setPosition(camera, 0, 0, 50);
+        Cameras.of(world).setOrthographic(camera, 20, 20, 0, 100, DepthRange.NEGATIVE_ONE_TO_ONE);
+    }
+
+    /** Puts a cup on a table, duplicates the table, clicks on the first one and deletes it, and undoes all three. */
     public static void main(String[] arguments) {
         EditorSample editor = new EditorSample();
         long table = editor.add("table", 4, 0, 0);
@@ -43,7 +63,7 @@ public final class EditorSample {
         editor.transforms.setPosition(copy, 8, 0, 0);
         System.out.println(editor.outline());
 
-        editor.delete(table);
+        editor.delete(editor.pick(280, 200));
         System.out.println(editor.outline());
 
         editor.undo();
@@ -55,10 +75,34 @@ public final class EditorSample {
     long add(String name, float x, float y, float z) {
         long entity = transforms.create(scene);
         world.add(entity, NAME);
+        Renderables.of(world).add(entity, 0);
         world.setObject(entity, NAME, name);
         transforms.setPosition(entity, x, y, z);
         undoSteps.push(() -> world.destroy(current(entity)));
         return entity;
+    }
+
+    /** Returns the nearest entity under a pixel, or none. */
+    long pick(float x, float y) {
+        SpatialQueries drawn = drawn();
+        Vector3f origin = new Vector3f();
+        Vector3f direction = new Vector3f();
+        float length = Cameras.of(world).ray(camera, x, y, PIXELS, PIXELS, origin, direction);
+        return drawn.raycast(origin, direction, length, -1, hits) ? hits.entity(0) : Entity.NONE;
+    }
+
+    /** Returns the entities in a rectangle that was dragged from one pixel to another. */
+    long[] pickAll(float x0, float y0, float x1, float y1) {
+        SpatialQueries drawn = drawn();
+        Matrix4d frustum = Cameras.of(world).frustum(camera, x0, y0, x1, y1, PIXELS, PIXELS, new Matrix4d());
+        return IntStream.range(0, drawn.overlapFrustum(frustum, -1, hits)).mapToLong(hits::entity).toArray();
+    }
+
+    /** A repaint would run these two stages anyway. They do nothing unless an edit has come since. */
+    private SpatialQueries drawn() {
+        pass.resolve(world);
+        bounds.resolve(world);
+        return SpatialQueries.drawn(world);
     }
 
     /** Gives an entity a new parent and leaves it where it is. Returns false if shear changed its shape. */

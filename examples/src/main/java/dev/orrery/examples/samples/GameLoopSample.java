@@ -10,6 +10,7 @@ import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobScratch;
+import dev.orrery.jobs.ParallelJob;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
@@ -17,6 +18,10 @@ import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
 import dev.orrery.motion.Interpolated;
 import dev.orrery.motion.Motion;
+import dev.orrery.spatial.Hits;
+import dev.orrery.spatial.SpatialQueries;
+import dev.orrery.spatial.Volumes;
+import dev.orrery.transform.Disabling;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
 import dev.orrery.transform.TransformCommands;
@@ -26,16 +31,17 @@ import java.util.function.UnaryOperator;
 import org.joml.Vector3f;
 import org.joml.Vector3fc;
 
-/** A game loop. A {@link Squad} walks while a key is down, swings its guns, and fires them at a click. */
+/** A game loop. A {@link Squad} walks while a key is down, swings its guns, and fires them at a click. Bullets come
+ * from a pool, and find the targets in their way by rays. */
 public final class GameLoopSample implements AutoCloseable {
     static final ComponentType<FloatColumn> VELOCITY =
             ComponentType.floats("Velocity", 3).requiring(LocalTransform.TYPE);
-    static final ComponentType<Column> GUN = ComponentType.tag("Gun");
     static final ComponentType<Column> BULLET = ComponentType.tag("Bullet").requiring(VELOCITY, Interpolated.TYPE);
 
     private static final Vector3fc MUZZLE_VELOCITY = new Vector3f(0, 0, -40);
     private static final float WALKING_SPEED = 2;
     private static final float FAR_WALL = -100;
+    private static final int TARGET_LAYER = 2;
 
     // A window's callbacks set these, from any thread.
     final AtomicBoolean forwardKey = new AtomicBoolean();
@@ -43,18 +49,21 @@ public final class GameLoopSample implements AutoCloseable {
 
     final World world = new World();
     final Query bullets = world.query().all(BULLET).build();
+    final Query targets = world.query().all(Volumes.TYPE).build();
     final Squad squad;
     final EngineLoop loop;
 
     private final Transforms transforms = Transforms.of(world);
-    private final JobScratch<Vector3f> scratch = new JobScratch<>(Vector3f::new);
+    private final JobScratch<Scratch> scratch = new JobScratch<>(() -> new Scratch(new Vector3f(), new Vector3f(), new Hits()));
+
+    private record Scratch(Vector3f at, Vector3f way, Hits hits) {}
 
     GameLoopSample(int squadSize) {
         squad = new Squad(world, squadSize);
         SystemAccess steers = SystemAccess.builder().write(VELOCITY).build();
         SystemAccess poses = SystemAccess.builder().write(LocalTransform.TYPE).build();
         SystemAccess moves =
-                SystemAccess.builder().include(poses).read(VELOCITY).build();
+                SystemAccess.builder().include(poses).read(VELOCITY, SpatialQueries.RESOURCE).build();
         SystemAccess aims = SystemAccess.builder().read(LocalTransform.TYPE).build();
         SystemAccess skins = SystemAccess.builder().read(RenderTransform.TYPE).build();
 
@@ -74,13 +83,24 @@ public final class GameLoopSample implements AutoCloseable {
     /** Plays one second at 100 Hz, with three clicks. A game would call {@code loop.run}, which keeps real time. */
     public static void main(String[] arguments) {
         try (GameLoopSample game = new GameLoopSample(2_000)) {
+            for (int i = 0; i < 100; i++) {
+                game.addTarget(40f * i, -20);
+            }
             game.forwardKey.set(true);
             for (int tick = 0; tick < 100; tick++) {
                 game.clicked.set(tick % 40 == 0);
                 game.loop.tick(10_000_000);
             }
-            System.out.println(game.bullets.entityCount() + " bullets are in flight.");
+            System.out.println(game.bullets.entityCount() + " bullets are in flight, and " + game.targets.entityCount() + " targets stand.");
         }
+    }
+
+    /** Puts up a thin board, which queries find though nothing draws it. */
+    long addTarget(float x, float z) {
+        long target = transforms.create();
+        transforms.setPosition(target, x, 0, z);
+        Volumes.of(world).add(target, new Vector3f(-0.5f, 0, 0), new Vector3f(0.5f, 2, 0.05f), TARGET_LAYER);
+        return target;
     }
 
     private JobHandle steer(SystemContext context, JobHandle dependency) {
@@ -102,34 +122,46 @@ public final class GameLoopSample implements AutoCloseable {
         float dt = (float) context.time().deltaSeconds();
         FloatColumn velocity = chunk.read(VELOCITY);
         LocalTransform poses = chunk.write(LocalTransform.TYPE);
-        Vector3f at = scratch.get();
+        Scratch mine = scratch.get();
+        SpatialQueries space = SpatialQueries.of(world);
         for (int row = 0; row < chunk.size(); row++) {
-            poses.position(row, at);
-            at.add(velocity.get(row, 0) * dt, velocity.get(row, 1) * dt, velocity.get(row, 2) * dt);
-            poses.setPosition(row, at.x, at.y, at.z);
-            if (at.z < FAR_WALL && chunk.has(BULLET)) {
-                context.commands().destroy(chunk.entity(row));
+            Vector3f at = poses.position(row, mine.at);
+            Vector3f way = mine.way.set(velocity.get(row, 0), velocity.get(row, 1), velocity.get(row, 2)).mul(dt);
+            // A ray over the whole step's way finds a target however thin it is.
+            boolean strikes = chunk.has(BULLET) && space.raycast(at, way, way.length(), TARGET_LAYER, mine.hits);
+            poses.setPosition(row, at.add(way));
+            if (strikes) {
+                context.commands().destroy(mine.hits.entity(0));
+            }
+            if (strikes || (at.z < FAR_WALL && chunk.has(BULLET))) {
+                Disabling.setEnabled(context.commands(), chunk.entity(row), false);
             }
         }
     }
 
     private UnaryOperator<JobHandle> fire(SystemContext context) {
-        Query guns = world.query().all(GUN).build();
+        BulletPool pool = new BulletPool(world);
         // All threads record in one buffer. It is played back after this system's slot, in the order of a serial run.
-        ChunkVisitor visitor = (chunk, rows) -> fireChunk(chunk, context.commands());
-        return dependency -> clicked.getAndSet(false) ? guns.schedule(context.jobs(), visitor, dependency) : dependency;
+        ParallelJob volley = (from, to) -> {
+            for (int i = from; i < to; i++) {
+                shoot(squad.guns[i], pool.take(i, context.commands()), context.commands());
+            }
+        };
+        return dependency -> {
+            if (!clicked.getAndSet(false)) {
+                return dependency;
+            }
+            pool.list();
+            return context.jobs().scheduleParallel(squad.guns.length, volley, dependency);
+        };
     }
 
-    private void fireChunk(Chunk chunk, CommandBuffer shots) {
-        for (int row = 0; row < chunk.size(); row++) {
-            long bullet = shots.create(BULLET);
-            // These two walk up the bones, so they see this tick's animation. The world matrix is a tick old.
-            Vector3f at = transforms.worldPosition(chunk.entity(row), scratch.get());
-            TransformCommands.setPosition(shots, bullet, at.x, at.y, at.z);
-            Vector3f velocity = transforms.directionToWorld(chunk.entity(row), MUZZLE_VELOCITY, scratch.get());
-            for (int axis = 0; axis < 3; axis++) {
-                shots.setFloat(bullet, VELOCITY, axis, velocity.get(axis));
-            }
+    private void shoot(long gun, long bullet, CommandBuffer shots) {
+        // These two walk up the bones, so they see this tick's animation. The world matrix is a tick old.
+        TransformCommands.setPosition(shots, bullet, transforms.worldPosition(gun, scratch.get().at));
+        Vector3f velocity = transforms.directionToWorld(gun, MUZZLE_VELOCITY, scratch.get().way);
+        for (int axis = 0; axis < 3; axis++) {
+            shots.setFloat(bullet, VELOCITY, axis, velocity.get(axis));
         }
     }
 

@@ -16,6 +16,7 @@ final class Squad {
     static final int JOINTS_EACH = 2;
 
     final long[] bodies;
+    final long[] guns;
     /** For each soldier's shoulder and hand, the matrix from the mesh's space to where the joint is drawn. */
     final Matrix4x3f[] palette;
 
@@ -32,6 +33,7 @@ final class Squad {
         transforms = Transforms.of(world);
         hierarchy = Hierarchy.of(world);
         bodies = new long[size];
+        guns = new long[size];
         joints = new long[size * JOINTS_EACH];
         palette = new Matrix4x3f[joints.length];
         for (int i = 0; i < size; i++) {
@@ -40,7 +42,7 @@ final class Squad {
             transforms.setPosition(bodies[i], 2f * i, 0, 0);
             long shoulder = attach(transforms.create(), bodies[i], 1.5f, 0);
             long hand = attach(transforms.create(), shoulder, 0, -0.5f);
-            attach(world.create(GameLoopSample.GUN), hand, 0, -0.25f);
+            guns[i] = attach(transforms.create(), hand, 0, -0.25f);
             joints[i * JOINTS_EACH] = shoulder;
             joints[i * JOINTS_EACH + 1] = hand;
         }

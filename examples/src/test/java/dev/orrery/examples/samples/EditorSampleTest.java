@@ -105,7 +105,7 @@ class EditorSampleTest {
         for (int i = 0; i < 3; i++) {
             editor.undo();
         }
-        assertThat(editor.world.entityCount()).isOne();
+        assertThat(editor.world.entityCount()).isEqualTo(2); // the scene's root and the camera
     }
 
     @Test
@@ -114,6 +114,22 @@ class EditorSampleTest {
         assertThatIllegalArgumentException().isThrownBy(() -> editor.reparent(table, lamp));
         editor.undo();
         assertThat(editor.hierarchy.parent(lamp)).isEqualTo(editor.scene);
+    }
+
+    @Test
+    void aClickPicksTheNearestAndARectangleAllThatItTouches() {
+        // A unit is 20 pixels, and the origin is at 200.
+        assertThat(editor.pick(280, 200)).isEqualTo(table);
+        assertThat(editor.pick(280, 180)).isEqualTo(cup);
+        assertThat(editor.pick(100, 100)).isZero();
+        assertThat(editor.pickAll(300, 220, 260, 100)).containsExactly(cup, table);
+
+        editor.transforms.setPosition(lamp, 4, 0, 3);
+        assertThat(editor.pick(280, 200)).isEqualTo(lamp);
+        editor.delete(lamp);
+        assertThat(editor.pick(280, 200)).isEqualTo(table);
+        editor.undo();
+        assertThat(editor.pick(280, 200)).isEqualTo(editor.current(lamp));
     }
 
     @Test

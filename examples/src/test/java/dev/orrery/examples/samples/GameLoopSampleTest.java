@@ -2,6 +2,7 @@ package dev.orrery.examples.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.transform.RenderTransform;
 import dev.orrery.transform.Transforms;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class GameLoopSampleTest {
     @Test
     void aClickFiresOneBulletFromEachSwingingGunAlongItsBarrel() {
-        int size = 2_500; // the guns fill three chunks
+        int size = 2_500; // the bullets fill three chunks
         try (GameLoopSample game = new GameLoopSample(size)) {
             play(game, 49);
             assertThat(game.bullets.entityCount()).isZero();
@@ -30,7 +31,7 @@ class GameLoopSampleTest {
     }
 
     @Test
-    void bulletsEndAtTheFarWall() {
+    void bulletsEndAtTheFarWallAndAreUsedAgain() {
         try (GameLoopSample game = new GameLoopSample(3)) {
             game.clicked.set(true);
             // They start 0.75 along, and cover 0.8 in each step: 99.95 after 124 steps.
@@ -38,7 +39,29 @@ class GameLoopSampleTest {
             assertThat(game.bullets.entityCount()).isEqualTo(3);
             play(game, 2);
             assertThat(game.bullets.entityCount()).isZero();
-            assertThat(game.world.entityCount()).isEqualTo(3 * 4);
+            assertThat(game.world.entityCount()).isEqualTo(3 * 5);
+
+            game.clicked.set(true);
+            play(game, 1);
+            assertThat(game.world.entityCount()).isEqualTo(3 * 5);
+            assertBulletsAt(game, 3, Math.sin(2.51), 0.75);
+            game.bullets.forEach((chunk, rows) -> {
+                Vector3f drawn = chunk.read(RenderTransform.TYPE).position(0, new Vector3f());
+                assertThat(drawn.z).as("no streak from the wall").isBetween(-1f, 0f);
+            });
+        }
+    }
+
+    @Test
+    void aBulletTakesDownTheFirstThinTargetInItsWayAndNoOther() {
+        try (GameLoopSample game = new GameLoopSample(2)) {
+            long first = game.addTarget(0, -10);
+            long behind = game.addTarget(0, -10.2f);
+            long beside = game.addTarget(5, -10);
+            game.clicked.set(true);
+            play(game, 40);
+            assertThat(List.of(first, behind, beside)).map(game.world::isAlive).containsExactly(false, true, true);
+            assertThat(game.bullets.entityCount()).isOne();
         }
     }
 
@@ -99,7 +122,7 @@ class GameLoopSampleTest {
 
     @Test
     void mainCountsThreeVolleys() {
-        assertThat(Printed.by(GameLoopSample::main)).containsExactly("6000 bullets are in flight.");
+        assertThat(Printed.by(GameLoopSample::main)).containsExactly("5900 bullets are in flight, and 0 targets stand.");
     }
 
     private static void play(GameLoopSample game, int ticks) {

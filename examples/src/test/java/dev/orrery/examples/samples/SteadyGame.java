@@ -1,6 +1,7 @@
 package dev.orrery.examples.samples;
 
 import com.sun.management.ThreadMXBean;
+import dev.orrery.ecs.Disabled;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ final class SteadyGame {
     public static void main(String[] arguments) {
         try (GameLoopSample game = new GameLoopSample(5)) {
             int[] ended = {0};
-            game.world.onDestroy(bullet -> ended[0]++);
+            game.world.onAdd(Disabled.TYPE, bullet -> ended[0]++);
             game.forwardKey.set(true);
             // Pools fill and the JVM links calls a finite number of times, whereas garbage would be in every window.
             long bytes = Long.MAX_VALUE;
