@@ -6,6 +6,7 @@ import java.util.Arrays;
 import org.joml.Matrix4x3d;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3d;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the box around a skin. A vertex is a weighted mean of points in its joints' boxes, so it lies in any box around
@@ -25,51 +26,63 @@ final class JointHull {
 
     /** Returns the corners in the mesh's own space, until the next call. Where they cannot be had, the box has no end. */
     float[] of(Skinned state, float[] meshMatrices, int meshAt) {
-        Arrays.fill(hull, 0, 3, Float.POSITIVE_INFINITY);
-        Arrays.fill(hull, 3, 6, Float.NEGATIVE_INFINITY);
-        float[] boxes = state.skin.boxes;
-        int joints = state.joints.length;
-        for (int joint = 0; joint < joints; joint++) {
-            PackedRows column = state.rows.columns[joint];
-            if (boxes[joint * Skin.BOX + 3] < 0) {
-                continue;
-            }
-            if (column == null) {
-                widen(meshMatrices, meshAt, boxes, joints * Skin.BOX);
-            } else {
-                int at = BoneRows.row(state.rows.addresses[joint]) * Raw.MATRIX;
-                widen(Raw.floats(column), at, boxes, joint * Skin.BOX);
-            }
-        }
-        if (boxes[joints * Skin.BOX + 3] < 0) {
+        if (state.skin.boxes[state.joints.length * Skin.BOX + 3] < 0) {
             Arrays.fill(hull, 0);
         } else {
+            inWorldSpace(state, meshMatrices, meshAt);
             toMeshSpace(meshMatrices, meshAt);
         }
         return hull;
     }
 
-    private void widen(float[] m, int at, float[] boxes, int box) {
-        float x = boxes[box];
-        float y = boxes[box + 1];
-        float z = boxes[box + 2];
-        float halfX = boxes[box + 3];
-        float halfY = boxes[box + 4];
-        float halfZ = boxes[box + 5];
-        for (int axis = 0; axis < 3; axis++) {
-            float a = m[at + axis];
-            float b = m[at + axis + 3];
-            float c = m[at + axis + 6];
-            float centre = a * x + b * y + c * z + m[at + axis + 9];
-            float half = Math.abs(a) * halfX + Math.abs(b) * halfY + Math.abs(c) * halfZ;
-            hull[axis] = Math.min(hull[axis], centre - half);
-            hull[axis + 3] = Math.max(hull[axis + 3], centre + half);
+    /** Branches measured faster than Math.min, since few joints widen the box. */
+    private void inWorldSpace(Skinned state, float[] meshMatrices, int meshAt) {
+        float minX = Float.POSITIVE_INFINITY;
+        float minY = minX;
+        float minZ = minX;
+        float maxX = -minX;
+        float maxY = -minX;
+        float maxZ = -minX;
+        float[] boxes = state.skin.boxes;
+        @Nullable PackedRows[] columns = state.rows.columns;
+        int[] addresses = state.rows.addresses;
+        for (int joint = 0; joint < columns.length; joint++) {
+            if (boxes[joint * Skin.BOX + 3] < 0) {
+                continue;
+            }
+            PackedRows column = columns[joint];
+            float[] m = column == null ? meshMatrices : Raw.floats(column);
+            int at = column == null ? meshAt : BoneRows.row(addresses[joint]) * Raw.MATRIX;
+            int box = (column == null ? columns.length : joint) * Skin.BOX;
+            float x = centre(m, at, 0, boxes, box);
+            float half = half(m, at, 0, boxes, box);
+            minX = x - half < minX ? x - half : minX;
+            maxX = x + half > maxX ? x + half : maxX;
+            float y = centre(m, at, 1, boxes, box);
+            half = half(m, at, 1, boxes, box);
+            minY = y - half < minY ? y - half : minY;
+            maxY = y + half > maxY ? y + half : maxY;
+            float z = centre(m, at, 2, boxes, box);
+            half = half(m, at, 2, boxes, box);
+            minZ = z - half < minZ ? z - half : minZ;
+            maxZ = z + half > maxZ ? z + half : maxZ;
         }
+        min.set(minX, minY, minZ);
+        max.set(maxX, maxY, maxZ);
+    }
+
+    private static float centre(float[] m, int at, int axis, float[] boxes, int box) {
+        return (m[at + (axis + 9)] + m[at + axis] * boxes[box])
+                + (m[at + (axis + 3)] * boxes[box + 1] + m[at + (axis + 6)] * boxes[box + 2]);
+    }
+
+    private static float half(float[] m, int at, int axis, float[] boxes, int box) {
+        return Math.abs(m[at + axis]) * boxes[box + 3]
+                + Math.abs(m[at + (axis + 3)]) * boxes[box + 4]
+                + Math.abs(m[at + (axis + 6)]) * boxes[box + 5];
     }
 
     private void toMeshSpace(float[] meshMatrices, int meshAt) {
-        min.set(hull[0], hull[1], hull[2]);
-        max.set(hull[3], hull[4], hull[5]);
         double slack = SLACK * (min.length() + max.length());
         min.sub(slack, slack, slack);
         max.add(slack, slack, slack);

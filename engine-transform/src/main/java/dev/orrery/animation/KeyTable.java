@@ -132,7 +132,11 @@ final class KeyTable {
     private void lerpThree(int key, float t, int[] offsets, float[] pose) {
         float[] v = values;
         float s = 1 - t;
-        for (int i = 0, from = key * stride, to = from + stride; i < offsets.length; i++, from += 3, to += 3) {
+        int first = key * stride;
+        int next = first + stride;
+        for (int i = 0; i < offsets.length; i++) {
+            int from = first + 3 * i;
+            int to = next + 3 * i;
             int out = offsets[i];
             pose[out] = s * v[from] + t * v[to];
             pose[out + 1] = s * v[from + 1] + t * v[to + 1];
@@ -163,7 +167,11 @@ final class KeyTable {
         float t3 = t2 * (t * t - 9) * (1f / 21);
         float[] v = values;
         int firstArc = key * offsets.length;
-        for (int i = 0, from = key * stride, to = from + stride; i < offsets.length; i++, from += 4, to += 4) {
+        int first = key * stride;
+        int next = first + stride;
+        for (int i = 0; i < offsets.length; i++) {
+            int from = first + 4 * i;
+            int to = next + 4 * i;
             float arc = arcs[firstArc + i];
             float a;
             float b;

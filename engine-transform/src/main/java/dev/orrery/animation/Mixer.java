@@ -101,6 +101,14 @@ final class Mixer {
         } else if (rig.ground != null) {
             rootMotion.pin(rig.ground, clip, time, rig.clips.rootBone, dest);
         }
+        if (layer == 0 && clip.targets.length == rig.clips.layout.count()) {
+            // The usual case, in a form that the compiler vectorises.
+            byte[] parts = clip.parts;
+            for (int i = 0; i < parts.length; i++) {
+                driven[i] |= parts[i];
+            }
+            return;
+        }
         boolean[] mask = rig.masks[layer];
         for (int i = 0; i < clip.targets.length; i++) {
             int target = clip.targets[i];

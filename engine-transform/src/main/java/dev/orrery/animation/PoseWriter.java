@@ -23,12 +23,14 @@ final class PoseWriter {
     private static final float UNIT_TOLERANCE = 4e-7f;
 
     private static final int OPEN_CHUNKS = 64;
+    private static final int WORDS = Chunk.maxRows() / Long.SIZE;
 
     private final World world;
     /** The columns with rows to mark, by the low bits of their chunks' indices. */
     private final @Nullable PackedRows[] open = new PackedRows[OPEN_CHUNKS];
 
-    private final long[][] written = new long[OPEN_CHUNKS][Chunk.maxRows() / Long.SIZE];
+    private final long[] written = new long[OPEN_CHUNKS * WORDS];
+    private final long[] mask = new long[WORDS];
     private final float[] entityPose = new float[Raw.POSE];
     private final Vector3d shift = new Vector3d();
     private final Quaterniond heading = new Quaterniond();
@@ -55,7 +57,7 @@ final class PoseWriter {
                     close(entry);
                     open[entry] = column;
                 }
-                written[entry][row >> 6] |= 1L << row;
+                written[entry * WORDS + (row >> 6)] |= 1L << row;
             }
         }
         System.arraycopy(driven, 0, before, 0, columns.length);
@@ -92,14 +94,14 @@ final class PoseWriter {
         float z = pose[from + 2];
         float w = pose[from + 3];
         float error = Math.abs((x * x + y * y) + (z * z + w * w) - 1);
-        if (error < 0.5f) {
+        if (error <= UNIT_TOLERANCE) {
             dest[to] = x;
             dest[to + 1] = y;
             dest[to + 2] = z;
             dest[to + 3] = w;
-            if (error > UNIT_TOLERANCE) {
-                Rotations.normalise(dest, to);
-            }
+        } else if (Float.isFinite(error)) {
+            System.arraycopy(pose, from, dest, to, 4);
+            Rotations.normalise(dest, to);
         }
     }
 
@@ -114,8 +116,9 @@ final class PoseWriter {
         PackedRows column = open[entry];
         if (column != null) {
             open[entry] = null;
-            Raw.touch(column, written[entry]);
-            Arrays.fill(written[entry], 0);
+            System.arraycopy(written, entry * WORDS, mask, 0, WORDS);
+            Arrays.fill(written, entry * WORDS, (entry + 1) * WORDS, 0);
+            Raw.touch(column, mask);
         }
     }
 

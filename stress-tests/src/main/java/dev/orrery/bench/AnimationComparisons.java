@@ -34,7 +34,7 @@ final class AnimationComparisons {
         lineup.onClose(orrery::close);
         GdxRigs peer = new GdxRigs(load.rigs, load.fading);
         checkAgreement(orrery, peer, 2);
-        lineup.add(ORRERY, TransformComparisons.warm(Lineup.NOTHING, orrery::tick));
+        lineup.add(ORRERY, FrameComparisons.warm(orrery::tick));
         lineup.add(GDX, TransformComparisons.warm(Lineup.NOTHING, peer::tick));
     }
 
