@@ -16,6 +16,7 @@
     <module>engine-jobs</module>
     <module>engine-loop</module>
     <module>engine-transform</module>
+    <module>engine-gltf</module>
     <module>stress-tests</module>
     <module>examples</module>
   </modules>
@@ -28,6 +29,7 @@
     <joml.version>1.10.9</joml.version>
     <!-- docs/packages.md promises this one, and .ci/oldest-joml tests it. -->
     <joml.oldest>1.10.5</joml.oldest>
+    <lwjgl.version>3.4.3</lwjgl.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
 
@@ -56,6 +58,11 @@
       <dependency>
         <groupId>dev.orrery</groupId>
         <artifactId>engine-transform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orrery</groupId>
+        <artifactId>engine-gltf</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,29 +11,15 @@
   </parent>
 
   <artifactId>examples</artifactId>
-  <description>The orrery command, its glTF reader and sample programs.</description>
+  <description>The orrery command and sample programs.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <test.jvmArguments>--add-modules jdk.incubator.vector</test.jvmArguments>
-    <lwjgl.version>3.4.3</lwjgl.version>
     <!-- For Linux on x86-64. The profiles below choose for other platforms. -->
     <lwjgl.natives>natives-linux</lwjgl.natives>
   </properties>
-
-  <!-- JglTF asks for an old Jackson, which has no limit on nesting. -->
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>com.fasterxml.jackson</groupId>
-        <artifactId>jackson-bom</artifactId>
-        <version>2.19.2</version>
-        <scope>import</scope>
-        <type>pom</type>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -49,18 +35,18 @@
       <artifactId>engine-transform</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orrery</groupId>
+      <artifactId>engine-gltf</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>de.javagl</groupId>
-      <artifactId>jgltf-model</artifactId>
-      <version>2.0.4</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>com.badlogicgames.gdx</groupId>
+      <artifactId>gdx</artifactId>
+      <version>1.13.1</version>
     </dependency>
     <dependency>
       <groupId>cz.advel.jbullet</groupId>
@@ -99,6 +85,19 @@
     <dependency>
       <groupId>org.lwjgl</groupId>
       <artifactId>lwjgl-opengl</artifactId>
+      <version>${lwjgl.version}</version>
+      <classifier>${lwjgl.natives}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-meshoptimizer</artifactId>
+      <version>${lwjgl.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-meshoptimizer</artifactId>
       <version>${lwjgl.version}</version>
       <classifier>${lwjgl.natives}</classifier>
       <scope>runtime</scope>

@@ -1,0 +1,71 @@
+package dev.orrery.gltf;
+
+import dev.orrery.animation.ClipSet;
+import dev.orrery.ecs.World;
+import dev.orrery.render.Renderable;
+import dev.orrery.render.Renderables;
+import dev.orrery.transform.Hierarchy;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/** The scene of a glTF file, as a prefab with its clips, skins and meshes. Immutable: threads and worlds may share it. */
+public final class GltfModel {
+    private final Prefab prefab;
+    private final List<GltfSkin> skins;
+
+    GltfModel(Prefab prefab, List<GltfSkin> skins) {
+        this.prefab = prefab;
+        this.skins = skins;
+    }
+
+    /**
+     * Creates a copy in a world, and returns its root: an entity to place as you like, with the scene's root nodes as
+     * its children. It has an animator if the file has animations or morph targets. Each node has its name, its rest pose
+     * and its skin, and one with a mesh is a {@link Renderable} whose key {@link GltfMeshes} explains.
+     *
+     * <p>This changes the world's structure, so call it between ticks or in an exclusive system.
+     */
+    public long instantiate(World world) {
+        return instantiate(world, (node, entity) -> {});
+    }
+
+    /**
+     * As {@link #instantiate(World)}, and tells a callback of each of the {@link #nodes} and its entity, in order. If that
+     * throws, the copy is destroyed again.
+     */
+    public long instantiate(World world, ObjLongConsumer<GltfNode> onNode) {
+        int firstKey = GltfMeshes.of(world).add(this);
+        return Hierarchy.of(world).instantiate(prefab.world(), prefab.root(), (original, copy) -> {
+            if (original != prefab.root()) {
+                GltfNode node = prefab.nodeOf(original);
+                if (node.mesh() != null && world.has(copy, Renderable.TYPE)) {
+                    Renderables.of(world).setMesh(copy, firstKey + Renderables.of(prefab.world()).mesh(original));
+                }
+                onNode.accept(node, copy);
+            }
+        });
+    }
+
+    /** Returns the nodes depth first: parents before children, and siblings in the file's order. */
+    public List<GltfNode> nodes() {
+        return prefab.nodes();
+    }
+
+    /**
+     * Returns a clip for each animation, in the file's order. One whose name is empty or repeated has "#" and its index
+     * added. Morph weights are float tracks of their node's {@link GltfNode#target}.
+     */
+    public ClipSet clips() {
+        return prefab.clips();
+    }
+
+    /** Returns the meshes that the nodes use, in the order of their keys. */
+    public List<GltfMesh> meshes() {
+        return prefab.meshes();
+    }
+
+    /** Returns the skins whose joints are in the scene, in the file's order. */
+    public List<GltfSkin> skins() {
+        return skins;
+    }
+}
