@@ -1,6 +1,6 @@
 package dev.orrery.examples.cli;
 
-import dev.orrery.examples.gltf.GltfException;
+import dev.orrery.gltf.GltfException;
 import dev.orrery.examples.view.NoWindowException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.Configuration;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -43,6 +44,10 @@ public final class Main implements Callable<Integer> {
         System.setProperty("java.awt.headless", "true");
         // Or JOML loads sun.misc.Unsafe, which Java 24 and later warn about.
         System.setProperty("joml.nounsafe", "true");
+        if (Runtime.version().feature() >= 25) {
+            // And so does LWJGL, for the window and for meshopt.
+            Configuration.MEMORY_BACKEND.set("ffm");
+        }
         Charset charset = Charset.defaultCharset();
         System.exit(execute(
                 new PrintWriter(System.out, false, charset), new PrintWriter(System.err, false, charset), arguments));

@@ -1,10 +1,12 @@
 package dev.orrery.examples.cli;
 
-import dev.orrery.examples.gltf.GltfAnimation;
-import dev.orrery.examples.gltf.GltfException;
-import dev.orrery.examples.gltf.GltfReader;
-import dev.orrery.examples.gltf.GltfScene;
-import dev.orrery.examples.scene.ModelMatrices;
+import dev.orrery.gltf.GltfNode;
+import dev.orrery.gltf.GltfSkin;
+import java.util.stream.Collectors;
+import dev.orrery.gltf.GltfException;
+import dev.orrery.gltf.GltfReader;
+import dev.orrery.gltf.GltfModel;
+import dev.orrery.examples.scene.PosedModel;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -51,35 +53,67 @@ final class ResolveCommand implements Callable<Integer> {
     @Nullable
     Float time;
 
+    @Option(names = "--skins", description = "Also print each joint's world matrix times its inverse bind matrix.")
+    boolean skins;
+
     @Override
-    public Integer call() throws GltfException {
+    public Integer call() {
         if (time != null && animation == null) {
             throw new ParameterException(spec.commandLine(), "--time needs --animation, to say what to sample");
         }
-        GltfScene model = GltfReader.read(file);
-        GltfAnimation chosen = animation == null ? null : model.animation(animation);
-        List<Matrix4x3f> matrices = ModelMatrices.resolve(model, chosen, time == null ? 0 : time);
-
-        SortedMap<Integer, Matrix4x3f> byIndex = new TreeMap<>();
-        for (int i = 0; i < matrices.size(); i++) {
-            int index = model.nodes().get(i).index();
-            if (!matrices.get(i).isFinite()) {
-                throw new Refusal("%s: the world matrix of node %d is too large for 32-bit floats", file, index);
-            }
-            byIndex.put(index, matrices.get(i));
+        GltfModel model = GltfReader.read(file);
+        PosedModel posed = new PosedModel(model);
+        if (animation != null) {
+            posed.hold(clipAt(model, animation), time == null ? 0 : time);
         }
-        print(byIndex, spec.commandLine().getOut());
+        String text = "{\"world\": " + object(world(model, posed)) + (skins ? ", \"skins\": " + object(skins(model, posed)) : "");
+        spec.commandLine().getOut().print(text + "}\n");
         return ExitCode.OK;
     }
 
-    private static void print(SortedMap<Integer, Matrix4x3f> matrices, PrintWriter out) {
-        out.print("{\"world\": {");
-        String separator = "\n";
-        for (Map.Entry<Integer, Matrix4x3f> node : matrices.entrySet()) {
-            float[] elements = node.getValue().get4x4(new float[16]);
-            out.print(separator + "  \"" + node.getKey() + "\": " + Arrays.toString(elements));
-            separator = ",\n";
+    private String clipAt(GltfModel model, int index) {
+        List<String> names = List.copyOf(model.clips().names());
+        if (index >= names.size()) {
+            String choice = names.isEmpty() ? "the file has none" : "choose 0 to " + (names.size() - 1);
+            throw new Refusal("%s: there is no animation %d: %s", file, index, choice);
         }
-        out.print("\n}}\n");
+        return names.get(index);
+    }
+
+    private SortedMap<Integer, String> world(GltfModel model, PosedModel posed) {
+        List<Matrix4x3f> matrices = posed.worldMatrices();
+        SortedMap<Integer, String> byIndex = new TreeMap<>();
+        for (int i = 0; i < matrices.size(); i++) {
+            int index = model.nodes().get(i).index();
+            if (index != GltfNode.NONE) {
+                byIndex.put(index, array(matrices.get(i), "the world matrix of node " + index));
+            }
+        }
+        return byIndex;
+    }
+
+    private SortedMap<Integer, String> skins(GltfModel model, PosedModel posed) {
+        SortedMap<Integer, String> byIndex = new TreeMap<>();
+        for (GltfSkin skin : model.skins()) {
+            byIndex.put(
+                    skin.index(),
+                    posed.jointMatrices(skin).stream()
+                            .map(matrix -> array(matrix, "a joint's matrix in skin " + skin.index()))
+                            .collect(Collectors.joining(",\n    ", "[\n    ", "\n  ]")));
+        }
+        return byIndex;
+    }
+
+    private String array(Matrix4x3f matrix, String what) {
+        if (!matrix.isFinite()) {
+            throw new Refusal("%s: %s is too large for 32-bit floats", file, what);
+        }
+        return Arrays.toString(matrix.get4x4(new float[16]));
+    }
+
+    private static String object(SortedMap<Integer, String> members) {
+        return members.entrySet().stream()
+                .map(member -> "\n  \"" + member.getKey() + "\": " + member.getValue())
+                .collect(Collectors.joining(",", "{", "\n}"));
     }
 }

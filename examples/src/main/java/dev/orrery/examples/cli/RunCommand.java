@@ -2,8 +2,9 @@ package dev.orrery.examples.cli;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.examples.draw.Picture;
-import dev.orrery.examples.gltf.GltfException;
+import dev.orrery.gltf.GltfException;
 import dev.orrery.examples.scene.Accuracy;
+import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;
 import dev.orrery.examples.scene.Simulation;
 import dev.orrery.jobs.ChromeTrace;
@@ -60,14 +61,14 @@ final class RunCommand implements Callable<Integer> {
     Path pngPath;
 
     @Override
-    public Integer call() throws GltfException {
+    public Integer call() {
         if (tracePath != null && ticks > MOST_TRACED_TICKS) {
             throw new ParameterException(
                     spec.commandLine(), "--trace holds at most " + MOST_TRACED_TICKS + " ticks. Lower --ticks");
         }
         OutputFile traceFile = OutputFile.check("--trace", tracePath, options.file);
         OutputFile pngFile = OutputFile.check("--png", pngPath, options.file, tracePath);
-        Scene scene = options.load();
+        Scene scene = options.load(ModelCopies.Style.BOXES);
         try (Progress progress = new Progress(spec.commandLine().getErr());
                 JobScheduler scheduler = options.newScheduler()) {
             progress.show("creating " + scene.size() + " entities");

@@ -1,9 +1,9 @@
 package dev.orrery.examples.cli;
 
 import dev.orrery.ecs.World;
-import dev.orrery.examples.gltf.GltfException;
-import dev.orrery.examples.gltf.GltfReader;
-import dev.orrery.examples.gltf.GltfScene;
+import dev.orrery.gltf.GltfException;
+import dev.orrery.gltf.GltfReader;
+import dev.orrery.gltf.GltfModel;
 import dev.orrery.examples.scene.Galaxy;
 import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;
@@ -43,14 +43,14 @@ final class SceneOptions {
     @Nullable
     Integer workers;
 
-    Scene load() throws GltfException {
+    Scene load(ModelCopies.Style style) {
         if (file == null) {
             checkRoom(Galaxy::sizeOf, Galaxy.LEVELS);
             return new Galaxy(copies());
         }
-        GltfScene model = GltfReader.read(file);
+        GltfModel model = GltfReader.read(file);
         checkRoom(count -> ModelCopies.sizeOf(model, count), ModelCopies.levelsOf(model));
-        return new ModelCopies(model, copies());
+        return new ModelCopies(model, copies(), style);
     }
 
     JobScheduler newScheduler() {

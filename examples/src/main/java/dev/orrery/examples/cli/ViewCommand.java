@@ -1,6 +1,7 @@
 package dev.orrery.examples.cli;
 
-import dev.orrery.examples.gltf.GltfException;
+import dev.orrery.gltf.GltfException;
+import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;
 import dev.orrery.examples.view.NoWindowException;
 import dev.orrery.examples.view.Viewer;
@@ -36,9 +37,9 @@ final class ViewCommand implements Callable<Integer> {
     Path pngPath;
 
     @Override
-    public Integer call() throws GltfException, NoWindowException {
+    public Integer call() throws NoWindowException {
         OutputFile pngFile = OutputFile.check("--png", pngPath, options.file);
-        Scene scene = options.load();
+        Scene scene = options.load(ModelCopies.Style.MESHES);
         try (JobScheduler scheduler = options.newScheduler();
                 Viewer viewer = Viewer.open(scene, scheduler)) {
             if (ticks == null) {

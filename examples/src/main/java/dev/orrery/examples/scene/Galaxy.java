@@ -5,6 +5,11 @@ import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Shape;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.Transforms;
+import dev.orrery.transform.Hierarchy;
+import dev.orrery.render.Renderables;
+import dev.orrery.motion.Interpolated;
+import dev.orrery.examples.draw.Box;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -191,10 +196,39 @@ public final class Galaxy implements Scene {
     }
 
     @Override
-    public void equip(int body, World world, long entity) {
-        if (gears[body] != STILL) {
-            OrbitSystem.launch(world, entity, isStepped(body), gears[body], poses, body * LocalTransform.FLOATS);
+    public long[] create(World world) {
+        Transforms transforms = Transforms.of(world);
+        Renderables renderables = Renderables.of(world);
+        List<Box> bounds = shapes().stream().map(Shape::bounds).toList();
+        long[] entities = new long[size()];
+        long[] ancestors = new long[LEVELS];
+        double[] exact = new double[LocalTransform.FLOATS];
+        float[] pose = new float[LocalTransform.FLOATS];
+        for (int body = 0; body < entities.length; body++) {
+            long entity = transforms.create();
+            entities[body] = entity;
+            ancestors[depth(body)] = entity;
+            pose(body, 0, exact);
+            for (int i = 0; i < pose.length; i++) {
+                pose[i] = (float) exact[i];
+            }
+            transforms.setPose(entity, pose, 0);
+            if (gears[body] != STILL) {
+                OrbitSystem.launch(world, entity, isStepped(body), gears[body], poses, body * LocalTransform.FLOATS);
+            }
+            if (isStepped(body)) {
+                world.add(entity, Interpolated.TYPE);
+            }
+            int mesh = looks[body];
+            if (mesh != UNSEEN) {
+                renderables.add(entity, mesh);
+                renderables.setBounds(entity, bounds.get(mesh).min(), bounds.get(mesh).max());
+            }
+            if (depth(body) > 0) {
+                Hierarchy.of(world).setParent(entity, ancestors[depth(body) - 1]);
+            }
         }
+        return entities;
     }
 
     @Override
@@ -205,11 +239,6 @@ public final class Galaxy implements Scene {
     @Override
     public List<Shape> shapes() {
         return Look.shapes();
-    }
-
-    @Override
-    public int shape(int body) {
-        return looks[body];
     }
 
     @Override

@@ -4,9 +4,17 @@ import dev.orrery.ecs.World;
 import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Shape;
-import dev.orrery.examples.gltf.GltfAnimation;
-import dev.orrery.examples.gltf.GltfNode;
-import dev.orrery.examples.gltf.GltfScene;
+import dev.orrery.animation.AnimationChain;
+import dev.orrery.animation.Animators;
+import dev.orrery.gltf.GltfModel;
+import dev.orrery.gltf.GltfNode;
+import dev.orrery.loop.EngineLoop;
+import dev.orrery.motion.Interpolated;
+import dev.orrery.render.RenderChain;
+import dev.orrery.render.Renderable;
+import dev.orrery.render.Renderables;
+import dev.orrery.transform.Transforms;
+import java.util.ArrayList;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
@@ -25,8 +33,10 @@ public final class ModelCopies implements Scene {
     private static final double GOLDEN_RATIO = 1.618033988749895;
 
     private final List<GltfNode> nodes;
-    private final GltfAnimation[] animations;
-    private final BitSet[] animated;
+    private final GltfModel model;
+    private final Style style;
+    private final List<String> clips;
+    private final PosedModel formula;
     private final int[] depths;
     private final int copies;
     private final int stride;
@@ -38,17 +48,26 @@ public final class ModelCopies implements Scene {
     private final float lift;
     private final float[] sampled = new float[LocalTransform.FLOATS];
 
+    private int posedCopy = -1;
+    private double posedSeconds;
+
+    /** How the copies are shown. */
+    public enum Style {
+        /** As boxes and bones, each copy in one clip, so that {@link #pose} holds. */
+        BOXES,
+        /** As their meshes where those are known, tinted, and fading from clip to clip. */
+        MESHES
+    }
+
     /** Lays out that many copies. */
-    public ModelCopies(GltfScene model, int copies) {
+    public ModelCopies(GltfModel model, int copies, Style style) {
+        this.model = model;
+        this.style = style;
         this.copies = copies;
         nodes = model.nodes();
         stride = 1 + nodes.size();
-        animations = model.animations().toArray(GltfAnimation[]::new);
-        animated = new BitSet[animations.length];
-        for (int i = 0; i < animations.length; i++) {
-            animated[i] = new BitSet();
-            Arrays.stream(animations[i].animatedNodes()).forEach(animated[i]::set);
-        }
+        clips = List.copyOf(model.clips().names());
+        formula = new PosedModel(model);
         depths = depthsOf(nodes);
         columns = (int) Math.ceil(Math.sqrt(copies));
         shapes = new ModelShapes(model);
@@ -60,12 +79,12 @@ public final class ModelCopies implements Scene {
     }
 
     /** Returns the number of bodies in that many copies. */
-    public static long sizeOf(GltfScene model, int copies) {
+    public static long sizeOf(GltfModel model, int copies) {
         return copies * (1L + model.nodes().size());
     }
 
     /** Returns the number of levels in the hierarchy of any number of copies. */
-    public static int levelsOf(GltfScene model) {
+    public static int levelsOf(GltfModel model) {
         return 1 + Arrays.stream(depthsOf(model.nodes())).max().orElse(0);
     }
 
@@ -101,35 +120,93 @@ public final class ModelCopies implements Scene {
             double[] pose = {x(copy), height, z(copy), 0, 0, 0, 1, 1, 1, 1};
             System.arraycopy(pose, 0, dest, 0, pose.length);
         } else {
-            sample(copy, nodeOf(body), seconds, sampled, 0);
+            if (!clips.isEmpty() && (copy != posedCopy || seconds != posedSeconds)) {
+                formula.loop(clipOf(copy), timeOf(copy, seconds));
+                posedCopy = copy;
+                posedSeconds = seconds;
+            }
+            formula.pose(nodeOf(body), sampled);
             Arrays.setAll(dest, i -> sampled[i]);
         }
     }
 
     @Override
-    public void equip(int body, World world, long entity) {
-        int copy = body / stride;
-        int node = nodeOf(body);
-        if (isStepped(body)) {
-            HoverSystem.hover(world, entity, x(copy), z(copy));
-        } else if (node != STAND && animations.length > 0 && animated[copy % animations.length].get(node)) {
-            AnimationSystem.animate(world, entity, copy, node);
+    public long[] create(World world) {
+        List<Box> bounds = shapes.all().stream().map(Shape::bounds).toList();
+        boolean hasMeshes = style == Style.MESHES && nodes.stream().anyMatch(ModelCopies::hasVertices);
+        long[] entities = new long[size()];
+        for (int copy = 0; copy < copies; copy++) {
+            int stand = copy * stride;
+            int[] next = {stand + 1};
+            long root = model.instantiate(world, (node, entity) -> entities[next[0]++] = entity);
+            entities[stand] = root;
+            Transforms.of(world).setPosition(root, x(copy), 0, z(copy));
+            if (isStepped(stand)) {
+                HoverSystem.hover(world, root, x(copy), z(copy));
+                world.add(root, Interpolated.TYPE);
+            }
+            for (int node = 0; node < nodes.size(); node++) {
+                long entity = entities[stand + 1 + node];
+                if (hasMeshes && hasVertices(nodes.get(node))) {
+                    Tint.set(world, entity, copy);
+                } else if (!hasMeshes || nodes.get(node).mesh() != null) {
+                    showShape(world, entity, node, bounds);
+                }
+            }
+            if (!clips.isEmpty()) {
+                Animators.of(world).play(root, clipOf(copy));
+            }
+            if (isFading()) {
+                ClipChanges.enrol(world, root, copy);
+            }
+        }
+        rewind(world, entities, 0);
+        return entities;
+    }
+
+    private static boolean hasVertices(GltfNode node) {
+        return node.mesh() != null && !node.mesh().primitives().isEmpty();
+    }
+
+    private boolean isFading() {
+        return style == Style.MESHES && clips.size() > 1;
+    }
+
+    private void showShape(World world, long entity, int node, List<Box> bounds) {
+        int key = shapes.keyOf(node);
+        if (key == UNSEEN) {
+            world.remove(entity, Renderable.TYPE);
+            return;
+        }
+        Renderables renderables = Renderables.of(world);
+        world.add(entity, Renderable.TYPE);
+        renderables.setMesh(entity, key);
+        if (nodes.get(node).skin() == null) {
+            renderables.setBounds(entity, bounds.get(key).min(), bounds.get(key).max());
+        }
+    }
+
+    @Override
+    public void rewind(World world, long[] entities, double seconds) {
+        for (int copy = 0; !clips.isEmpty() && copy < copies; copy++) {
+            Animators.of(world).seek(entities[copy * stride], timeOf(copy, seconds));
         }
     }
 
     @Override
     public List<EngineSystem> systems(SceneClock clock) {
-        return List.of(new HoverSystem(clock, lift), new AnimationSystem(clock, this::sample));
+        EngineSystem hover = new HoverSystem(clock, lift);
+        return isFading() ? List.of(hover, new ClipChanges(clock, clips)) : List.of(hover);
+    }
+
+    @Override
+    public List<EngineSystem> installStages(EngineLoop.Builder builder, RenderChain chain) {
+        return AnimationChain.install(builder, chain).systems();
     }
 
     @Override
     public List<Shape> shapes() {
         return shapes.all();
-    }
-
-    @Override
-    public int shape(int body) {
-        return nodeOf(body) == STAND ? UNSEEN : shapes.keyOf(nodeOf(body));
     }
 
     @Override
@@ -152,13 +229,16 @@ public final class ModelCopies implements Scene {
         return body % stride - 1;
     }
 
-    private void sample(int copy, int node, double seconds, float[] dest, int offset) {
-        if (animations.length == 0) {
-            nodes.get(node).restPose(dest, offset);
-            return;
-        }
-        GltfAnimation animation = animations[copy % animations.length];
-        double loops = animation.duration() > 0 ? seconds / animation.duration() + copy * GOLDEN_RATIO : 0;
-        animation.sample(node, (float) ((loops - Math.floor(loops)) * animation.duration()), dest, offset);
+    private String clipOf(int copy) {
+        return clips.get(copy % clips.size());
+    }
+
+    private double timeOf(int copy, double seconds) {
+        return seconds + spread(copy) * model.clips().clip(clipOf(copy)).duration();
+    }
+
+    /** Returns a number from 0 to 1 that is far from those of the neighbouring copies. */
+    static double spread(int copy) {
+        return copy * GOLDEN_RATIO % 1;
     }
 }

@@ -4,14 +4,21 @@ import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.Form;
 import dev.orrery.examples.draw.Shape;
 import dev.orrery.examples.draw.Shape.Part;
-import dev.orrery.examples.gltf.GltfAnimation;
-import dev.orrery.examples.gltf.GltfBounds;
-import dev.orrery.examples.gltf.GltfNode;
-import dev.orrery.examples.gltf.GltfScene;
+import dev.orrery.gltf.GltfMesh;
+import dev.orrery.gltf.GltfModel;
+import dev.orrery.gltf.GltfNode;
+import dev.orrery.gltf.GltfSkin;
+import dev.orrery.transform.LocalTransform;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.joml.Vector3f;
@@ -36,27 +43,25 @@ final class ModelShapes {
     /** No camera of floats can be fitted to a scene larger or further away than this, or smaller than its inverse. */
     private static final float LARGEST = 1e12f;
 
-    private final List<Moment> moments = new ArrayList<>();
     private final List<GltfNode> nodes;
     private final List<Shape> shapes;
     private final int[] keys;
+    private final BitSet joints = new BitSet();
+    private final float[][] restPoses;
+    /** How far each node gets from its position at rest. */
+    private final float[] slides;
 
-    /** A time in an animation, or the rest pose. */
-    private record Moment(@Nullable GltfAnimation animation, float seconds) {}
+    private final Box extent;
 
-    ModelShapes(GltfScene model) {
-        moments.add(new Moment(null, 0));
-        for (GltfAnimation animation :
-                model.animations().stream().limit(SAMPLED_ANIMATIONS).toList()) {
-            for (int i = 0; i <= SAMPLED_MOMENTS; i++) {
-                moments.add(new Moment(animation, animation.duration() / SAMPLED_MOMENTS * i));
-            }
-        }
+    ModelShapes(GltfModel model) {
         nodes = model.nodes();
-        List<List<Part>> parts = new ArrayList<>();
-        for (GltfNode node : nodes) {
-            parts.add(meshParts(node));
-        }
+        model.skins().forEach(skin -> skin.joints().forEach(joints::set));
+        PosedModel posed = new PosedModel(model);
+        restPoses = new float[nodes.size()][];
+        Arrays.setAll(restPoses, node -> posed.pose(node, new float[LocalTransform.FLOATS]));
+        slides = new float[nodes.size()];
+        List<List<Part>> parts = meshParts(posed);
+        forEachMoment(model, this::measureSlides);
         addBones(parts);
 
         Map<Shape, Integer> distinct = new LinkedHashMap<>();
@@ -66,6 +71,15 @@ final class ModelShapes {
                         : distinct.computeIfAbsent(new Shape(list), unused -> distinct.size()))
                 .toArray();
         shapes = List.copyOf(distinct.keySet());
+
+        List<Box> bounds = shapes.stream().map(Shape::bounds).toList();
+        List<Box> boxes = new ArrayList<>();
+        forEachMoment(model, moment -> boxAround(moment, bounds).ifPresent(boxes::add));
+        extent = boxes.stream()
+                .reduce(Box::union)
+                .filter(box -> box.size().length() > 1 / LARGEST && box.size().length() < LARGEST)
+                .filter(box -> box.centre().length() < LARGEST)
+                .orElse(Box.UNIT);
     }
 
     List<Shape> all() {
@@ -78,64 +92,66 @@ final class ModelShapes {
 
     /** Returns the box around all that is drawn, at rest and at some moments of the animations. */
     Box extent() {
-        List<Box> bounds = shapes.stream().map(Shape::bounds).toList();
-        return moments.stream()
-                .flatMap(moment -> boxesAt(moment, bounds).stream())
-                .reduce(Box::union)
-                .filter(box -> box.size().length() > 1 / LARGEST && box.size().length() < LARGEST)
-                .filter(box -> box.centre().length() < LARGEST)
-                .orElse(Box.UNIT);
+        return extent;
     }
 
-    private List<Box> boxesAt(Moment moment, List<Box> bounds) {
-        Matrix4x3f[] world = new Matrix4x3f[nodes.size()];
-        float[] p = new float[GltfNode.POSE_FLOATS];
-        List<Box> boxes = new ArrayList<>();
-        for (int i = 0; i < world.length; i++) {
-            sample(i, moment, p);
-            world[i] =
-                    new Matrix4x3f().translationRotateScale(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9]);
-            if (nodes.get(i).parent() != GltfNode.NONE) {
-                world[nodes.get(i).parent()].mul(world[i], world[i]);
-            }
-            if (keys[i] != Scene.UNSEEN) {
-                boxes.add(bounds.get(keys[i]).transformed(world[i]));
+    private static void forEachMoment(GltfModel model, Consumer<PosedModel> action) {
+        PosedModel posed = new PosedModel(model);
+        action.accept(posed);
+        for (String clip : model.clips().names().stream().limit(SAMPLED_ANIMATIONS).toList()) {
+            for (int i = 0; i <= SAMPLED_MOMENTS; i++) {
+                posed.hold(clip, model.clips().clip(clip).duration() / SAMPLED_MOMENTS * i);
+                action.accept(posed);
             }
         }
-        return boxes;
     }
 
-    private void sample(int node, Moment moment, float[] pose) {
-        if (moment.animation() == null) {
-            nodes.get(node).restPose(pose, 0);
-        } else {
-            moment.animation().sample(node, moment.seconds(), pose, 0);
+    private Optional<Box> boxAround(PosedModel posed, List<Box> bounds) {
+        List<Matrix4x3f> world = posed.worldMatrices();
+        return IntStream.range(0, keys.length)
+                .filter(node -> keys[node] != Scene.UNSEEN)
+                .mapToObj(node -> bounds.get(keys[node]).transformed(world.get(node)))
+                .reduce(Box::union);
+    }
+
+    private void measureSlides(PosedModel posed) {
+        float[] pose = new float[LocalTransform.FLOATS];
+        for (int node = 0; node < slides.length; node++) {
+            float distance = new Vector3f(posed.pose(node, pose)).distance(new Vector3f(restPoses[node]));
+            slides[node] = Math.max(slides[node], distance);
         }
     }
 
-    private boolean staysWithin(int node, Vector3f position, float distance) {
-        float[] pose = new float[GltfNode.POSE_FLOATS];
-        for (Moment moment : moments) {
-            sample(node, moment, pose);
-            if (position.distance(pose[0], pose[1], pose[2]) > distance) {
-                return false;
-            }
-        }
-        return true;
+    private boolean isJoint(GltfNode node) {
+        return node.index() != GltfNode.NONE && joints.get(node.index());
     }
 
-    private static List<Part> meshParts(GltfNode node) {
+    private List<List<Part>> meshParts(PosedModel atRest) {
+        List<Matrix4x3f> world = atRest.worldMatrices();
+        Map<GltfSkin, Matrix4x3f> firstJoints = new HashMap<>();
+        List<List<Part>> parts = new ArrayList<>();
+        for (GltfNode node : nodes) {
+            GltfMesh mesh = node.mesh();
+            if (mesh == null) {
+                parts.add(new ArrayList<>());
+                continue;
+            }
+            Box box = new Box(mesh.boundsMin(new Vector3f()), mesh.boundsMax(new Vector3f()));
+            if (node.skin() != null) {
+                // Joints place a skinned mesh, and not its node. At rest they all place it alike.
+                Matrix4x3f joint = firstJoints.computeIfAbsent(node.skin(), skin -> atRest.jointMatrices(skin).get(0));
+                box = box.transformed(world.get(parts.size()).invert(new Matrix4x3f()).mul(joint));
+            }
+            parts.add(boxParts(box, node.skin() != null, MESH_COLOURS[mesh.index() % MESH_COLOURS.length]));
+        }
+        return parts;
+    }
+
+    private static List<Part> boxParts(Box box, boolean onlyEdges, int colour) {
         List<Part> parts = new ArrayList<>();
-        if (node.mesh() == GltfNode.NONE) {
-            return parts;
-        }
-        GltfBounds b = node.bounds();
-        Box box = b == null
-                ? Box.UNIT
-                : new Box(new Vector3f(b.minX(), b.minY(), b.minZ()), new Vector3f(b.maxX(), b.maxY(), b.maxZ()));
         float thinnest = EDGE_WIDTH * box.size().length();
-        if (!node.isSkinned()) {
-            addBox(parts, MESH_COLOURS[node.mesh() % MESH_COLOURS.length], placementOf(box, thinnest));
+        if (!onlyEdges) {
+            addBox(parts, colour, placementOf(box, thinnest));
             return parts;
         }
         for (int corner = 0; corner < Box.CORNERS; corner++) {
@@ -160,20 +176,19 @@ final class ModelShapes {
      * joint that slides away from there, as hips do over a root on the ground.
      */
     private void addBones(List<List<Part>> parts) {
-        boolean bare = nodes.stream().noneMatch(node -> node.isJoint() || node.mesh() != GltfNode.NONE);
-        float[] pose = new float[GltfNode.POSE_FLOATS];
+        boolean bare = nodes.stream().noneMatch(node -> isJoint(node) || node.mesh() != null);
         float[] widths = new float[nodes.size()];
         for (int i = 0; i < widths.length; i++) {
             GltfNode node = nodes.get(i);
             int parent = node.parent();
             if (parent == GltfNode.NONE
-                    || !(bare || (node.isJoint() && nodes.get(parent).isJoint()))) {
+                    || !(bare || (isJoint(node) && isJoint(nodes.get(parent))))) {
                 continue;
             }
-            node.restPose(pose, 0);
+            float[] pose = restPoses[i];
             Vector3f end = new Vector3f(pose[0], pose[1], pose[2]);
             float width = BONE_WIDTH * end.length();
-            boolean rigid = width > 0 && staysWithin(i, end, width);
+            boolean rigid = width > 0 && slides[i] <= width;
             if (rigid) {
                 Matrix4x3f placement = new Matrix4x3f()
                         .rotation(new Quaternionf().rotationTo(new Vector3f(0, 0, 1), end))
@@ -189,7 +204,7 @@ final class ModelShapes {
             }
         }
         for (int i = 0; i < widths.length; i++) {
-            if (bare || nodes.get(i).isJoint()) {
+            if (bare || isJoint(nodes.get(i))) {
                 float radius = widths[i] > 0 ? 1.25f * widths[i] : BONE_WIDTH / 4;
                 addBox(parts.get(i), JOINT_COLOUR, new Matrix4x3f().scale(radius));
             }

@@ -3,7 +3,9 @@ package dev.orrery.examples.scene;
 import dev.orrery.ecs.World;
 import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Shape;
+import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
+import dev.orrery.render.RenderChain;
 import java.util.List;
 
 /**
@@ -11,7 +13,7 @@ import java.util.List;
  * formula of time to check those against.
  */
 public interface Scene {
-    /** The {@link #shape} of a body that is not drawn. */
+    /** The mesh key of a body that is not drawn. */
     int UNSEEN = -1;
 
     /** Returns the number of bodies. */
@@ -26,17 +28,22 @@ public interface Scene {
     /** Writes a body's local pose at a time: position, quaternion and scale. */
     void pose(int body, double seconds, double[] dest);
 
-    /** Gives a body's entity the components by which the systems move it. */
-    void equip(int body, World world, long entity);
+    /** Creates the bodies as they are at time zero, ready for the systems, and returns their entities. */
+    long[] create(World world);
+
+    /** Takes whatever keeps a time of its own to that time of the scene. */
+    default void rewind(World world, long[] entities, double seconds) {}
+
+    /** Adds the stages that the scene needs beside the chain, and returns them. */
+    default List<EngineSystem> installStages(EngineLoop.Builder builder, RenderChain chain) {
+        return List.of();
+    }
 
     /** Returns new systems that move the bodies. */
     List<EngineSystem> systems(SceneClock clock);
 
     /** Returns the shapes, by mesh key. */
     List<Shape> shapes();
-
-    /** Returns a body's mesh key, or {@link #UNSEEN}. */
-    int shape(int body);
 
     /** Returns a new camera that is fitted to the scene. */
     OrbitCamera camera();

@@ -56,9 +56,8 @@ public final class Simulation implements AutoCloseable {
     /** As the other constructor, with further systems that are made for the camera's entity. */
     public Simulation(Scene scene, JobScheduler scheduler, LongFunction<List<EngineSystem>> consumers) {
         this.scene = scene;
-        entities = new long[scene.size()];
         levels = 1 + IntStream.range(0, scene.size()).map(scene::depth).max().orElse(0);
-        createEntities();
+        entities = scene.create(world);
         systems.addAll(scene.systems(clock));
         camera = scene.camera();
         aim((float) OrbitCamera.WIDTH / OrbitCamera.HEIGHT);
@@ -66,49 +65,17 @@ public final class Simulation implements AutoCloseable {
                 EngineLoop.builder().world(world).scheduler(scheduler).fixedStep(STEP);
         systems.forEach(builder::add);
         chain = RenderChain.install(builder);
+        systems.addAll(scene.installStages(builder, chain));
         systems.addAll(chain.systems());
         consumers.apply(eye).forEach(builder::add);
         loop = builder.build();
     }
 
-    private void createEntities() {
-        Transforms transforms = Transforms.of(world);
-        Hierarchy hierarchy = Hierarchy.of(world);
-        Renderables renderables = Renderables.of(world);
-        List<Box> bounds = scene.shapes().stream().map(Shape::bounds).toList();
-        long[] ancestors = new long[levels];
-        double[] exact = new double[LocalTransform.FLOATS];
-        float[] pose = new float[LocalTransform.FLOATS];
-        for (int body = 0; body < entities.length; body++) {
-            long entity = transforms.create();
-            int depth = scene.depth(body);
-            entities[body] = entity;
-            ancestors[depth] = entity;
-            scene.pose(body, 0, exact);
-            for (int i = 0; i < pose.length; i++) {
-                pose[i] = (float) exact[i];
-            }
-            transforms.setPose(entity, pose, 0);
-            scene.equip(body, world, entity);
-            if (scene.isStepped(body)) {
-                world.add(entity, Interpolated.TYPE);
-            }
-            int mesh = scene.shape(body);
-            if (mesh != Scene.UNSEEN) {
-                Vector3fc min = bounds.get(mesh).min();
-                Vector3fc max = bounds.get(mesh).max();
-                renderables.add(entity, mesh);
-                renderables.setBounds(entity, min.x(), min.y(), min.z(), max.x(), max.y(), max.z());
-            }
-            if (depth > 0) {
-                hierarchy.setParent(entity, ancestors[depth - 1]);
-            }
-        }
-    }
-
     /** Runs the ticks that lead up to the scene's time zero. What follows is the same however often this is called. */
     public void rehearse() {
-        clock.set(loop.time(), -REHEARSAL_TICKS * TICK_NANOS / 1e9);
+        double start = -REHEARSAL_TICKS * TICK_NANOS / 1e9;
+        clock.set(loop.time(), start);
+        scene.rewind(world, entities, start);
         for (int i = 0; i < REHEARSAL_TICKS; i++) {
             loop.tick(TICK_NANOS);
         }

@@ -1,5 +1,8 @@
 package dev.orrery.examples.view;
 
+import dev.orrery.animation.Skins;
+import dev.orrery.ecs.World;
+import dev.orrery.examples.scene.Tint;
 import dev.orrery.jobs.Job;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
@@ -18,15 +21,17 @@ final class DrawSystem implements EngineSystem, Job {
 
     private final Window window;
     private final Renderer renderer;
+    private final MeshRenderer meshes;
     private long camera;
     private long nanos;
 
     @SuppressWarnings("NullAway.Init") // Set by attach.
-    private Cameras cameras;
+    private World world;
 
     DrawSystem(Window window, Renderer renderer) {
         this.window = window;
         this.renderer = renderer;
+        meshes = new MeshRenderer(renderer.instanceBuffer());
     }
 
     DrawSystem through(long entity) {
@@ -46,12 +51,12 @@ final class DrawSystem implements EngineSystem, Job {
 
     @Override
     public SystemAccess access() {
-        return SystemAccess.builder().read(DrawList.RESOURCE).build();
+        return SystemAccess.builder().read(DrawList.RESOURCE, Skins.PALETTE, Skins.PALETTE_OFFSET, Tint.TYPE).build();
     }
 
     @Override
     public void attach(SystemContext context) {
-        cameras = Cameras.of(context.world());
+        world = context.world();
     }
 
     @Override
@@ -62,7 +67,9 @@ final class DrawSystem implements EngineSystem, Job {
     @Override
     public void run() {
         long start = System.nanoTime();
-        renderer.draw(cameras.drawList(camera), window.width(), window.height());
+        DrawList list = Cameras.of(world).drawList(camera);
+        renderer.draw(list, window.width(), window.height());
+        meshes.draw(world, list);
         nanos = System.nanoTime() - start;
     }
 }

@@ -16,7 +16,7 @@ import org.lwjgl.BufferUtils;
 import org.lwjgl.opengl.GL33C;
 
 /**
- * Draws a draw list with OpenGL: one upload of its instance buffer as it is, then an instanced call for each part of
+ * Draws the shapes of a draw list with OpenGL: one upload of its instance buffer as it is, then an instanced call for each part of
  * each batch. For the thread that has the context, with which its objects die.
  */
 final class Renderer {
@@ -25,16 +25,17 @@ final class Renderer {
     private static final int SQUARE_VERTICES = 4;
     private static final int FIRST_OF_RING = BOX_VERTICES + SQUARE_VERTICES;
     private static final int POINT = FIRST_OF_RING + Form.RING_SEGMENTS;
-    private static final int COLUMNS = 4;
 
     private final List<Shape> shapes;
-    private final int program = Shaders.link();
+    private final int program = Shaders.link("shape");
     private final int formUniform = GL33C.glGetUniformLocation(program, "form");
     private final int colourUniform = GL33C.glGetUniformLocation(program, "colour");
     private final int placementUniform = GL33C.glGetUniformLocation(program, "placement");
     private final int viewUniform = GL33C.glGetUniformLocation(program, "view");
     private final int projectionUniform = GL33C.glGetUniformLocation(program, "projection");
     private final int heightUniform = GL33C.glGetUniformLocation(program, "pixelsHigh");
+    private final int vertexArray = GL33C.glGenVertexArrays();
+    private final int instanceBuffer = GL33C.glGenBuffers();
     private final Matrix4x3f view = new Matrix4x3f();
     private final Matrix4f projection = new Matrix4f();
     private final float[] twelve = new float[12];
@@ -43,22 +44,13 @@ final class Renderer {
 
     Renderer(List<Shape> shapes) {
         this.shapes = shapes;
-        GL33C.glUseProgram(program);
-        GL33C.glBindVertexArray(GL33C.glGenVertexArrays());
+        GL33C.glBindVertexArray(vertexArray);
         GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, GL33C.glGenBuffers());
         GL33C.glBufferData(GL33C.GL_ARRAY_BUFFER, vertices(), GL33C.GL_STATIC_DRAW);
         GL33C.glVertexAttribPointer(0, 3, GL33C.GL_FLOAT, false, 0, 0);
         GL33C.glEnableVertexAttribArray(0);
-
-        // The instance buffer stays bound from here on.
-        GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, GL33C.glGenBuffers());
-        for (int column = 0; column < COLUMNS; column++) {
-            GL33C.glEnableVertexAttribArray(1 + column);
-            GL33C.glVertexAttribDivisor(1 + column, 1);
-        }
+        InstanceAttributes.enableMatrix();
         GL33C.glEnable(GL33C.GL_DEPTH_TEST);
-        GL33C.glEnable(GL33C.GL_CULL_FACE);
-        GL33C.glBlendFunc(GL33C.GL_ONE, GL33C.GL_ONE_MINUS_SRC_COLOR);
         GL33C.glClearColor(Picture.BACKGROUND.x(), Picture.BACKGROUND.y(), Picture.BACKGROUND.z(), 1);
     }
 
@@ -78,6 +70,11 @@ final class Renderer {
     }
 
     void draw(DrawList list, int width, int height) {
+        GL33C.glUseProgram(program);
+        GL33C.glBindVertexArray(vertexArray);
+        GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, instanceBuffer);
+        GL33C.glEnable(GL33C.GL_CULL_FACE);
+        GL33C.glBlendFunc(GL33C.GL_ONE, GL33C.GL_ONE_MINUS_SRC_COLOR);
         if (list.version() != uploadedVersion) {
             GL33C.glBufferData(GL33C.GL_ARRAY_BUFFER, list.matrices(), GL33C.GL_STREAM_DRAW);
             uploadedVersion = list.version();
@@ -97,6 +94,11 @@ final class Renderer {
         drawParts(list, false);
     }
 
+    /** Returns the buffer that holds the matrices of the list that was last drawn. */
+    int instanceBuffer() {
+        return instanceBuffer;
+    }
+
     /** Returns what was drawn since the buffers were last swapped. */
     BufferedImage readPixels(int width, int height) {
         int[] pixels = new int[width * height];
@@ -110,17 +112,10 @@ final class Renderer {
 
     private void drawParts(DrawList list, boolean solid) {
         for (int batch = 0; batch < list.batchCount(); batch++) {
-            // OpenGL 3.3 has no base instance, so the attributes are pointed at the batch's first.
-            long start = (long) list.batchStart(batch) * DrawList.INSTANCE_BYTES;
-            for (int column = 0; column < COLUMNS; column++) {
-                GL33C.glVertexAttribPointer(
-                        1 + column,
-                        3,
-                        GL33C.GL_FLOAT,
-                        false,
-                        DrawList.INSTANCE_BYTES,
-                        start + 3L * Float.BYTES * column);
+            if (list.batchMesh(batch) >= shapes.size()) {
+                continue;
             }
+            InstanceAttributes.pointMatrixAt(instanceBuffer, list.batchStart(batch));
             List<Part> parts = shapes.get(list.batchMesh(batch)).parts();
             for (int i = 0; i < parts.size(); i++) {
                 if (parts.get(i).form().isSolid() == solid) {

@@ -8,14 +8,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.lwjgl.opengl.GL33C;
 
-/** Builds the one program that draws every {@link Form}. */
+/** Builds programs from the shaders among the resources. */
 final class Shaders {
     private Shaders() {}
 
-    static int link() {
+    static int link(String name) {
         int program = GL33C.glCreateProgram();
-        GL33C.glAttachShader(program, compile(GL33C.GL_VERTEX_SHADER, "shape.vert"));
-        GL33C.glAttachShader(program, compile(GL33C.GL_FRAGMENT_SHADER, "shape.frag"));
+        GL33C.glAttachShader(program, compile(GL33C.GL_VERTEX_SHADER, name + ".vert"));
+        GL33C.glAttachShader(program, compile(GL33C.GL_FRAGMENT_SHADER, name + ".frag"));
         GL33C.glLinkProgram(program);
         if (GL33C.glGetProgrami(program, GL33C.GL_LINK_STATUS) == GL33C.GL_FALSE) {
             throw new IllegalStateException("The shaders did not link: " + GL33C.glGetProgramInfoLog(program));

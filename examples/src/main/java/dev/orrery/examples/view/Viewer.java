@@ -67,7 +67,7 @@ public final class Viewer implements AutoCloseable {
 
     /** Draws the last tick again, since a swap leaves the buffer undefined, and returns its pixels. */
     public BufferedImage lastFrame() {
-        renderer.draw(simulation.drawList(), window.width(), window.height());
+        drawing.run();
         return renderer.readPixels(window.width(), window.height());
     }
 

@@ -26,10 +26,6 @@ final class Window implements AutoCloseable {
         if (needsServer && isUnset("DISPLAY") && isUnset("WAYLAND_DISPLAY")) {
             throw new NoWindowException("there is no display");
         }
-        // LWJGL otherwise loads sun.misc.Unsafe, which these versions warn about.
-        if (Runtime.version().feature() >= 25) {
-            Configuration.MEMORY_BACKEND.set("ffm");
-        }
         try {
             // A search for Wayland, where there is none, prints an error.
             if (needsServer && isUnset("WAYLAND_DISPLAY")) {
