@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.orrery</groupId>
-      <artifactId>engine-transform</artifactId>
+      <artifactId>engine-gltf</artifactId>
       <version>${orrery.version}</version>
     </dependency>
   </dependencies>
@@ -46,7 +46,7 @@
               <outputDirectory>${project.build.directory}/module-path</outputDirectory>
               <compilerArgs combine.children="append">
                 <arg>--limit-modules=java.se</arg>
-                <arg>--add-modules=dev.orrery.jobs,dev.orrery.loop,dev.orrery.transform,org.joml,org.jspecify</arg>
+                <arg>--add-modules=dev.orrery.jobs,dev.orrery.loop,dev.orrery.transform,dev.orrery.gltf,org.joml,org.jspecify</arg>
               </compilerArgs>
             </configuration>
           </execution>

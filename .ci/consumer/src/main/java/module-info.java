@@ -1,4 +1,4 @@
-/** One line gives a program all three libraries and JOML. */
+/** One line gives a program all four libraries and JOML. */
 module consumer {
-    requires dev.orrery.transform;
+    requires dev.orrery.gltf;
 }

@@ -1,6 +1,12 @@
 package consumer;
 
+import dev.orrery.animation.AnimationSystem;
+import dev.orrery.animation.Animators;
 import dev.orrery.ecs.World;
+import dev.orrery.gltf.GltfMesh;
+import dev.orrery.gltf.GltfMeshes;
+import dev.orrery.gltf.GltfModel;
+import dev.orrery.gltf.GltfReader;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.JobScheduler;
@@ -18,8 +24,10 @@ import dev.orrery.render.RenderChain;
 import dev.orrery.render.Renderables;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.Names;
 import dev.orrery.transform.TransformSystem;
 import dev.orrery.transform.Transforms;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +39,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        for (Class<?> type : List.of(JobScheduler.class, World.class, Transforms.class)) {
+        for (Class<?> type : List.of(JobScheduler.class, World.class, Transforms.class, GltfReader.class)) {
             Module module = type.getModule();
             System.out.println("module: " + (module.isNamed() ? module.getDescriptor().toNameAndVersion() : "none"));
         }
@@ -39,6 +47,7 @@ public final class Main {
         useEveryLane();
         resolveMatrices();
         drawAFrame();
+        playAModel(Path.of(arguments[0]));
     }
 
     private static void useEveryLane() {
@@ -103,6 +112,23 @@ public final class Main {
         System.out.println("first instance's x: " + list.matrices().get(9));
         print("simulated crate", transforms.worldMatrix(list.entity(0), new Matrix4x3f()));
         print("drawn crate", transforms.renderMatrix(list.entity(0), new Matrix4x3f()));
+    }
+
+    private static void playAModel(Path file) {
+        World world = new World();
+        GltfModel model = GltfReader.read(file);
+        long robot = model.instantiate(world);
+        Transforms.of(world).setPosition(robot, 3, 0, 0);
+        Animators.of(world).play(robot, "Idle");
+        Animators.of(world).crossFade(robot, "Walk", 1);
+        new AnimationSystem().advance(world, 0.5);
+        new TransformSystem().resolve(world);
+
+        long head = Names.of(world).find(robot, "Hips/Head");
+        GltfMesh body = GltfMeshes.of(world).mesh(Renderables.of(world).mesh(Names.of(world).find(robot, "Body")));
+        System.out.println("clips: " + model.clips().names());
+        print("head halfway through a fade", Transforms.of(world).worldMatrix(head, new Matrix4x3f()));
+        System.out.println("vertices of the body: " + body.primitives().get(0).vertexCount());
     }
 
     private static void print(String name, Matrix4x3f matrix) {

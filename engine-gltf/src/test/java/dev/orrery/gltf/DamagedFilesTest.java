@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayInputStream;
 import java.io.RandomAccessFile;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -49,6 +50,9 @@ class DamagedFilesTest {
             /asset/version='1.0' | this is glTF 1.0
             /asset/version='two' | asset.version is 'two'
             /asset/minVersion='2.1' | asset.minVersion is '2.1'
+            /extensionsRequired=['KHR_materials_unlit','CESIUM_RTC','VENDOR_x'] | cannot be read: 'CESIUM_RTC', 'VENDOR_x'
+            /extensionsRequired=['KHR_materials_of_tomorrow'] | 'KHR_materials_of_tomorrow'
+            /extensionsRequired='VENDOR_x' | extensionsRequired is not a list of names
             /asset= | asset.version is missing
             /scenes= | has no scene
             /scene=1 | scene refers to scenes[1], but the last is 0
@@ -103,6 +107,67 @@ class DamagedFilesTest {
             """)
     void aDefectIsNamedInOneLine(String edit, String cause) {
         assertRefused(() -> Models.readArm(folder, edit), cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /accessors/0/count=49 | accessors[0] runs past the end of bufferViews[0]
+            /accessors/0/count=1000000000 | past the limit of 268435456 numbers
+            /accessors/1={'componentType':5126,'count':100000000,'type':'VEC2'} | TEXCOORD_0 has 100000000 elements for 48 vertices
+            /accessors/4={'componentType':5125,'count':900000000,'type':'SCALAR'} | past the limit of 268435456 numbers
+            /accessors/4/componentType=5120 | indices needs unsigned integers
+            /accessors/7/count=7 | targets[0].POSITION has 7 elements for 8 vertices
+            /accessors/8/count=5 | has 5 matrices for 6 joints
+            /accessors/8={'componentType':5126,'count':900000000,'type':'MAT4'} | past the limit of 268435456 numbers
+            /meshes/1/primitives/0/indices=4 | indices holds 47, but there are 8 vertices
+            /meshes/0/primitives/0/attributes/NORMAL=1 | NORMAL needs a VEC3 accessor
+            /meshes/0/primitives/0/attributes/WEIGHTS_0= | WEIGHTS_0 is missing
+            /meshes/0/primitives/0/mode=7 | mode is invalid
+            /meshes/0/primitives/1={'attributes':{'POSITION':5}} | JOINTS_0 in only some of its primitives
+            /meshes/1/primitives/0/targets/1={} | has 3 output values, but 3 LINEAR keys need 6
+            /skins/0/joints=[0,1] | uses joint 5, but the last is 1
+            /scenes/0/nodes=[7] | whose joints are missing from the scene
+            /nodes/6/extensions={'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0,'SCALE':5}}} | lengths are [48, 8]
+            /nodes/6/extensions={'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':'0'}}} | SCALE is not a whole number
+            """)
+    void aDefectOfAMeshOrSkinIsNamedInOneLine(String edit, String cause) {
+        assertRefused(() -> Models.readRobot(folder, edit), cause);
+    }
+
+    @Test
+    void tooManyInstancesAreRefusedBeforeAnyIsMade() {
+        assertRefused(
+                () -> Models.readRobot(
+                        folder,
+                        "/accessors/9={'componentType':5126,'count':5000000,'type':'VEC3'}",
+                        "/nodes/6/extensions={'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':9}}}"),
+                "past the limit of 4194304 instances");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'mode':'ATTRIBUTES','count':1000000000,'byteStride':256 | but its view has 24 bytes
+            'mode':'ATTRIBUTES','count':4,'byteStride':6 | does not allow
+            'mode':'TRIANGLES','count':2,'byteStride':12 | does not allow
+            'mode':'ATTRIBUTES','filter':'QUATERNION','count':2,'byteStride':12 | does not allow
+            'mode':'ZIP','count':2,'byteStride':12 | unknown mode 'ZIP'
+            'mode':'ATTRIBUTES','count':2,'byteStride':12,'buffer':0,'byteLength':137 | runs past the end of buffers[0]
+            'mode':'ATTRIBUTES','count':2,'byteStride':12,'buffer':1,'byteLength':1 | buffers[1], which is missing
+            """)
+    void meshoptsSizesAreCheckedBeforeTheDecoderIsCalled(String extension, String cause) {
+        assertRefused(
+                () -> Models.readArm(
+                        folder,
+                        "/buffers/1={'byteLength':24,'uri':'absent.fallback.bin'}",
+                        "/bufferViews/1={'buffer':1,'byteLength':24,'extensions':{'EXT_meshopt_compression':{" + extension + "}}}",
+                        "/accessors/2/bufferView=1"),
+                cause);
+    }
+
+    @Test
+    void aStreamCannotReachOtherFiles() throws Exception {
+        byte[] text = Models.arm("/buffers/0/uri='pom.xml'").getBytes(UTF_8);
+        assertRefused(() -> GltfReader.read(new ByteArrayInputStream(text), model().toString()), "a stream cannot reach");
     }
 
     @Test
@@ -161,7 +226,7 @@ class DamagedFilesTest {
                 "/accessors/5={'bufferView':1,'byteOffset':8,'componentType':5126,'count':6,'type':'VEC" + width + "'}",
                 "/animations/0/samplers/0={'input':4,'output':5,'interpolation':'CUBICSPLINE'}",
                 "/animations/0/channels/0/target/path='" + path + "'");
-        assertRefused(() -> Models.readArm(folder, edits), "samplers[0] has tangents too large for 32-bit floats");
+        assertRefused(() -> Models.readArm(folder, edits), "tangents too large for 32-bit floats");
     }
 
     @Test
@@ -215,14 +280,22 @@ class DamagedFilesTest {
     @Test
     void anyValueInAnyPlaceGivesFinitePosesOrAClearRefusal() throws Exception {
         String[] base = {
-            "/accessors/4={'componentType':5126,'count':3,'type':'VEC3','min':[0,0,0],'max':[1,1,1]}",
+            "/accessors/4={'bufferView':0,'componentType':5126,'count':2,'type':'VEC3','min':[0,0,0],'max':[1,1,1]}",
+            "/accessors/5={'componentType':5121,'count':2,'type':'VEC4'}",
+            "/accessors/6={'componentType':5121,'count':3,'type':'SCALAR'}",
+            "/accessors/7={'componentType':5126,'count':1,'type':'MAT4'}",
             "/accessors/2/sparse={'count':1,'indices':{'bufferView':0,'componentType':5121},'values':{'bufferView':0}}",
-            "/meshes=[{'primitives':[{'attributes':{'POSITION':4}}]}]",
-            "/nodes/1={'mesh':0,'rotation':[0,0,0,1]}",
-            "/skins=[{'joints':[1]}]",
+            "/meshes=[{'weights':[1],'primitives':[{'attributes':{'POSITION':4,'COLOR_0':4,'JOINTS_0':5,'WEIGHTS_0':1},"
+                    + "'indices':6,'mode':5,'material':0,'targets':[{'POSITION':4}]}]}]",
+            "/materials=[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]",
+            "/textures=[{'source':0}]",
+            "/images=[{'bufferView':0}]",
+            "/nodes/1={'mesh':0,'skin':0,'rotation':[0,0,0,1],"
+                    + "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'ROTATION':1}}}}",
+            "/skins=[{'joints':[1],'inverseBindMatrices':7}]",
             "/scene=0"
         };
-        assertThat(Models.readArm(folder, base).animations()).hasSize(3);
+        assertThat(Models.readArm(folder, base).clips().names()).hasSize(3);
         List<String> places = new ArrayList<>();
         collectPlaces(new ObjectMapper().readTree(Models.arm(base)), "", places);
         for (String place : places) {
@@ -231,9 +304,9 @@ class DamagedFilesTest {
                 String[] edits = Arrays.copyOf(base, base.length + 1);
                 edits[base.length] = place + "=" + value;
                 try {
-                    GltfScene scene = Models.readArm(folder, edits);
-                    for (GltfAnimation animation : scene.animations()) {
-                        assertThat(Models.world(scene, animation.index(), 1).values())
+                    GltfModel scene = Models.readArm(folder, edits);
+                    for (int animation = 0; animation < scene.clips().names().size(); animation++) {
+                        assertThat(Models.world(scene, animation, 1).values())
                                 .as(edits[base.length])
                                 .allMatch(matrix -> Arrays.stream(matrix).allMatch(Double::isFinite));
                     }

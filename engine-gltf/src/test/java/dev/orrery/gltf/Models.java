@@ -11,23 +11,36 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.joml.Matrix4d;
+import java.util.List;
+import dev.orrery.animation.AnimationSystem;
+import dev.orrery.animation.Animators;
+import dev.orrery.ecs.World;
+import dev.orrery.transform.TransformSystem;
+import dev.orrery.transform.Transforms;
 
-/** Makes variations of the arm fixture, and composes a scene with nothing but JOML. */
-public final class Models {
+/** Makes variations of the arm and the robot, and poses models. */
+final class Models {
+    static final Path EXAMPLES = Path.of(System.getProperty("orrery.root", ".."), "examples");
+    static final Path ARM = EXAMPLES.resolve("src/test/resources/gltf/arm.gltf");
+    static final Path ROBOT = EXAMPLES.resolve("models/robot.gltf");
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Models() {}
 
     /** Returns the arm's JSON after edits of the form {@code /pointer=value}. Single quotes stand for double ones. */
     static String arm(String... edits) throws IOException {
-        JsonNode root =
-                JSON.readTree(ExpectedSample.FIXTURES.resolve("arm.gltf").toFile());
+        return edited(ARM, edits);
+    }
+
+    static String edited(Path file, String... edits) throws IOException {
+        JsonNode root = JSON.readTree(file.toFile());
         for (String edit : edits) {
             String[] sides = edit.split("=", 2);
             JsonPointer pointer = JsonPointer.compile(sides[0]);
@@ -45,23 +58,12 @@ public final class Models {
         return root.toString();
     }
 
-    static GltfScene readArm(Path folder, String... edits) throws IOException, GltfException {
+    static GltfModel readArm(Path folder, String... edits) throws IOException {
         return GltfReader.read(Files.writeString(folder.resolve("model.gltf"), arm(edits)));
     }
 
-    /** Writes a file whose scene is node 0 of these. Single quotes stand for double ones. */
-    public static Path tree(Path file, String nodes) throws IOException {
-        String text = "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[" + nodes + "]}";
-        return Files.writeString(file, text.replace('\'', '"'));
-    }
-
-    /** Writes a chain of nodes, in which all but the last are one along X from their parents. */
-    public static Path chain(Path folder, int length) throws IOException {
-        return tree(
-                folder.resolve("chain.gltf"),
-                IntStream.range(1, length)
-                        .mapToObj(child -> "{'translation':[1,0,0],'children':[" + child + "]},")
-                        .collect(Collectors.joining("", "", "{}")));
+    static GltfModel readRobot(Path folder, String... edits) throws IOException {
+        return GltfReader.read(Files.writeString(folder.resolve("model.gltf"), edited(ROBOT, edits)));
     }
 
     static byte[] armBuffer() throws IOException {
@@ -102,24 +104,42 @@ public final class Models {
         return all;
     }
 
-    static Map<Integer, double[]> world(GltfScene scene, Integer animation, float time) throws GltfException {
-        Map<Integer, double[]> world = new HashMap<>();
-        Matrix4d[] matrices = new Matrix4d[scene.nodes().size()];
-        float[] p = new float[GltfNode.POSE_FLOATS];
-        for (int i = 0; i < matrices.length; i++) {
-            GltfNode node = scene.nodes().get(i);
-            if (animation == null) {
-                node.restPose(p, 0);
-            } else {
-                scene.animation(animation).sample(i, time, p, 0);
-            }
-            matrices[i] =
-                    new Matrix4d().translationRotateScale(p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8], p[9]);
-            if (node.parent() != GltfNode.NONE) {
-                matrices[i].mulLocal(matrices[node.parent()]);
-            }
-            world.put(node.index(), matrices[i].get(new double[16]));
+    static ByteBuffer floats(float... values) {
+        ByteBuffer data = bytes(4 * values.length);
+        for (float value : values) {
+            data.putFloat(value);
         }
-        return world;
+        return data;
+    }
+
+    /** Returns edits that add the data to the robot as the view 'DATA', followed by the given edits. */
+    static String[] robotWith(ByteBuffer written, String... edits) throws IOException {
+        String view = String.valueOf(JSON.readTree(ROBOT.toFile()).path("bufferViews").size());
+        String[] all = withData(written, edits);
+        all[1] = all[1].replace("/bufferViews/1", "/bufferViews/" + view);
+        return Arrays.stream(all).map(edit -> edit.replace("'DATA'", view)).toArray(String[]::new);
+    }
+
+    /** Returns the entities of a new copy by node index, at rest or at a time of an animation. */
+    static Map<Integer, Long> pose(World world, GltfModel model, Integer animation, float time) {
+        Map<Integer, Long> entities = new HashMap<>();
+        long root = model.instantiate(world, (node, entity) -> entities.put(node.index(), entity));
+        if (animation != null) {
+            Animators.of(world).playOnce(root, List.copyOf(model.clips().names()).get(animation));
+            Animators.of(world).seek(root, time);
+            new AnimationSystem().advance(world, 0);
+        }
+        new TransformSystem().resolve(world);
+        return entities;
+    }
+
+    static Map<Integer, double[]> world(GltfModel model, Integer animation, float time) {
+        World world = new World();
+        Map<Integer, double[]> matrices = new HashMap<>();
+        pose(world, model, animation, time).forEach((index, entity) -> {
+            float[] matrix = Transforms.of(world).worldMatrix4x4(entity, new float[16], 0);
+            matrices.put(index, IntStream.range(0, 16).mapToDouble(i -> matrix[i]).toArray());
+        });
+        return matrices;
     }
 }

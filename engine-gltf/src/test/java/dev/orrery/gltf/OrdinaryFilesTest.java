@@ -15,6 +15,11 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.joml.Matrix4d;
+import org.joml.Vector3f;
+import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +30,7 @@ class OrdinaryFilesTest {
     @TempDir
     Path folder;
 
-    private static void assertIsTheArm(GltfScene scene) throws GltfException {
+    private static void assertIsTheArm(GltfModel scene) {
         double[] hand = Models.world(scene, 0, 1).get(1);
         assertThat(Arrays.copyOfRange(hand, 12, 15))
                 .containsExactly(new double[] {Math.sqrt(0.5), Math.sqrt(0.5), 0}, within(1e-6));
@@ -34,7 +39,7 @@ class OrdinaryFilesTest {
     @Test
     void aByteOrderMarkCrlfAndAnUpperCaseExtensionChangeNothing() throws Exception {
         String text = "\uFEFF"
-                + Files.readString(ExpectedSample.FIXTURES.resolve("arm.gltf")).replace("\n", "\r\n");
+                + Files.readString(Models.ARM).replace("\n", "\r\n");
         assertIsTheArm(GltfReader.read(Files.writeString(folder.resolve("MY ARM.GLTF"), text)));
     }
 
@@ -84,6 +89,8 @@ class OrdinaryFilesTest {
                 "/images=[{'uri':'missing.png'}]",
                 "/materials=[{'alphaMode':'nonsense'}]",
                 "/extensionsRequired=['KHR_draco_mesh_compression']",
+                "/extensionsRequired=['KHR_materials_unlit','KHR_texture_basisu','KHR_mesh_quantization']",
+                "/extensionsUsed=['VENDOR_physics']",
                 "/asset/version='2.1'",
                 "/nodes/1/children=[]",
                 "/skins=[]",
@@ -104,19 +111,19 @@ class OrdinaryFilesTest {
 
     @Test
     void nodesComeParentFirstWithSiblingsInOrder() throws Exception {
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 "/nodes=[{'name':'a'},{'name':'b'},{'children':[1,0]},{'name':'root'},{'name':'elsewhere'}]",
                 "/scenes=[{'nodes':[4]},{'nodes':[3,2]}]",
                 "/scene=1",
                 "/skins=[{'joints':[0,2]}]");
         assertThat(scene.nodes())
-                .extracting(GltfNode::index, GltfNode::name, GltfNode::parent, GltfNode::isJoint)
+                .extracting(GltfNode::index, GltfNode::name, GltfNode::parent)
                 .containsExactly(
-                        tuple(3, "root", -1, false),
-                        tuple(2, "", -1, true),
-                        tuple(1, "b", 1, false),
-                        tuple(0, "a", 1, true));
+                        tuple(3, "root", -1),
+                        tuple(2, "", -1),
+                        tuple(1, "b", 1),
+                        tuple(0, "a", 1));
     }
 
     @Test
@@ -124,35 +131,51 @@ class OrdinaryFilesTest {
         String nodes = IntStream.range(0, 20_000)
                 .mapToObj(i -> "{'translation':[1,0,0],'children':[" + (i == 0 ? "" : String.valueOf(i - 1)) + "]}")
                 .collect(Collectors.joining(",", "/nodes=[", "]"));
-        GltfScene scene = Models.readArm(folder, nodes, "/scenes/0/nodes=[19999]");
+        GltfModel scene = Models.readArm(folder, nodes, "/scenes/0/nodes=[19999]");
         assertThat(Models.world(scene, null, 0).get(0)[12]).isEqualTo(20_000);
     }
 
     @Test
     void boundsJoinThePrimitivesOfACompressedMeshAndUndoQuantisation() throws Exception {
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 "/accessors/4={'componentType':5126,'count':900000000,'type':'VEC3','min':[0,0,-3],'max':[4,0.5,0]}",
                 "/accessors/5={'componentType':5120,'normalized':true,'count':3,'type':'VEC3','min':[-128,0,0],'max':[0,127,0]}",
                 "/meshes=[{'primitives':[{'attributes':{'POSITION':4},'extensions':{'KHR_draco_mesh_compression':{}}},{'attributes':{'POSITION':5}}]}]",
                 "/nodes/1/mesh=0");
-        assertThat(scene.nodes())
-                .extracting(GltfNode::mesh, GltfNode::bounds)
-                .containsExactly(tuple(GltfNode.NONE, null), tuple(0, new GltfBounds(-1, 0, -3, 4, 1, 0)));
+        GltfMesh mesh = scene.nodes().get(1).mesh();
+        assertThat(mesh.primitives()).isEmpty();
+        assertThat(mesh.boundsMin(new Vector3f())).isEqualTo(new Vector3f(-1, 0, -3));
+        assertThat(mesh.boundsMax(new Vector3f())).isEqualTo(new Vector3f(4, 1, 0));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'byteLength':999}", "{'byteLength':999,'uri':'absent.fallback.bin'}"})
-    void anAnimationCompressedWithMeshoptIsRefusedOnlyWhenAskedFor(String fallback) throws Exception {
-        GltfScene scene = Models.readArm(
-                folder,
-                "/buffers/1=" + fallback,
-                "/bufferViews/1={'buffer':1,'byteLength':999,'extensions':{'EXT_meshopt_compression':{'buffer':0}}}",
-                "/accessors/2/bufferView=1");
-        assertIsTheArm(scene);
-        assertThat(scene.animations()).extracting(GltfAnimation::index).containsExactly(0, 2);
-        assertThatThrownBy(() -> scene.animation(1)).hasMessageContaining("model.gltf: animation 1 is compressed");
-        assertThatThrownBy(() -> scene.animation(3)).hasMessageEndingWith("there is no animation 3: choose 0 to 2");
+    @ValueSource(strings = {"robot-ext.glb", "robot-khr.glb"})
+    void withoutTheDecoderTheErrorForMeshoptNamesItsArtifact(String name) {
+        assertThatThrownBy(() -> GltfReader.read(Models.ARM.resolveSibling(name)))
+                .isInstanceOf(GltfException.class)
+                .hasMessageContainingAll(name, "org.lwjgl:lwjgl-meshoptimizer");
+    }
+
+    @Test
+    void theUncompressedCopyOfMeshoptsDataNeedsNoDecoder() throws Exception {
+        assertIsTheArm(Models.readArm(folder, "/bufferViews/0/extensions={'EXT_meshopt_compression':{'buffer':0}}"));
+    }
+
+    @Test
+    void aStreamIsReadAndLeftOpen() throws Exception {
+        try (InputStream in = Files.newInputStream(Models.ARM)) {
+            assertIsTheArm(GltfReader.read(in, "arm"));
+            assertThat(in.read()).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aModelInAnArchiveFindsItsBufferThere() throws Exception {
+        try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("assets.zip"), Map.of("create", "true"))) {
+            Files.write(zip.getPath("/keys.bin"), Models.armBuffer());
+            assertIsTheArm(Models.readArm(zip.getPath("/"), "/buffers/0/uri='keys.bin'"));
+        }
     }
 
     @Test
@@ -169,7 +192,7 @@ class OrdinaryFilesTest {
                     .rotateXYZ(turn[0], turn[1], turn[2])
                     .scale(scales[mix % 3], 3 * scales[mix / 3 % 3], 5 * scales[mix / 9 % 3])
                     .get(new double[16]);
-            GltfScene scene = Models.readArm(folder, "/nodes/1={'matrix':" + Arrays.toString(matrix) + "}");
+            GltfModel scene = Models.readArm(folder, "/nodes/1={'matrix':" + Arrays.toString(matrix) + "}");
             assertThat(Models.world(scene, null, 0).get(1)).containsExactly(matrix, within(1e-5));
         }
     }

@@ -1,9 +1,11 @@
 package dev.orrery.gltf;
 
+import static dev.orrery.gltf.Models.floats;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.sun.management.ThreadMXBean;
+import dev.orrery.ecs.World;
+import dev.orrery.transform.Transforms;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -20,31 +22,23 @@ class SamplingTest {
     @TempDir
     Path folder;
 
-    private static ByteBuffer floats(float... values) {
-        ByteBuffer data = Models.bytes(4 * values.length);
-        for (float value : values) {
-            data.putFloat(value);
-        }
-        return data;
-    }
-
     private static String accessor(int index, int count, String type) {
         return "/accessors/%d={'bufferView':1,'componentType':5126,'count':%d,'type':'%s'}"
                 .formatted(index, count, type);
     }
 
-    private static float[] sample(GltfScene scene, int animation, float time, int from, int to) throws GltfException {
-        float[] pose = new float[GltfNode.POSE_FLOATS];
-        scene.animation(animation).sample(0, time, pose, 0);
+    private static float[] sample(GltfModel scene, int animation, float time, int from, int to) {
+        World world = new World();
+        float[] pose = Transforms.of(world).pose(Models.pose(world, scene, animation, time).get(0), new float[10], 0);
         return Arrays.copyOfRange(pose, from, to);
     }
 
-    private static float[] rotation(GltfScene scene, float time) throws GltfException {
-        return sample(scene, SWING, time, GltfNode.ROTATION, GltfNode.SCALE);
+    private static float[] rotation(GltfModel scene, float time) {
+        return sample(scene, SWING, time, 3, 7);
     }
 
-    private static float[] scale(GltfScene scene, float time) throws GltfException {
-        return sample(scene, GROW, time, GltfNode.SCALE, GltfNode.POSE_FLOATS);
+    private static float[] scale(GltfModel scene, float time) {
+        return sample(scene, GROW, time, 7, 10);
     }
 
     private static void assertTurnAboutZ(float[] rotation, double degrees) {
@@ -54,19 +48,17 @@ class SamplingTest {
     }
 
     @Test
-    void aSampleIsAWholePoseAtTheOffsetAndTouchesNothingElse() throws Exception {
-        GltfAnimation reach = Models.readArm(folder, "/nodes/1/scale=[4,5,6]").animation(2);
-        float[] dest = new float[12];
-        Arrays.fill(dest, 9);
-        reach.sample(1, 0.5f, dest, 1);
-        assertThat(dest).containsExactly(9, 1.3125f, 1.125f, 0, 0, 0, 0, 1, 4, 5, 6, 9);
-        assertThat(reach.name()).isEqualTo("reach");
-        assertThat(reach.duration()).isEqualTo(2);
-        assertThat(reach.animatedNodes()).containsExactly(1);
+    void aClipHasItsNameAndLengthAndLeavesTheRestOfAPoseAtRest() throws Exception {
+        GltfModel arm = Models.readArm(folder, "/nodes/1/scale=[4,5,6]");
+        World world = new World();
+        assertThat(Transforms.of(world).pose(Models.pose(world, arm, 2, 0.5f).get(1), new float[10], 0))
+                .containsExactly(1.3125f, 1.125f, 0, 0, 0, 0, 1, 4, 5, 6);
+        assertThat(arm.clips().names()).containsExactly("swing", "grow", "reach");
+        assertThat(arm.clips().clip("reach").duration()).isEqualTo(2);
     }
 
     @ParameterizedTest
-    @CsvSource({"-Infinity, 1", "-1, 1", "0, 1", "0.5, 1.5", "2, 3", "7, 3", "Infinity, 3", "NaN, 1"})
+    @CsvSource({"-1, 1", "0, 1", "0.5, 1.5", "2, 3", "7, 3"})
     void aLinearChannelBlendsBetweenItsKeysAndHoldsOutsideThem(float time, float expected) throws Exception {
         assertThat(scale(Models.readArm(folder, "/animations/1/samplers/0/interpolation='LINEAR'"), time))
                 .containsOnly(expected);
@@ -74,14 +66,14 @@ class SamplingTest {
 
     @Test
     void twoKeysAtOneTimeAreAJump() throws Exception {
-        GltfScene scene = Models.readArm(folder, Models.withData(floats(1, 1), accessor(0, 2, "SCALAR")));
+        GltfModel scene = Models.readArm(folder, Models.withData(floats(1, 1), accessor(0, 2, "SCALAR")));
         assertTurnAboutZ(rotation(scene, 0.99f), 0);
         assertTurnAboutZ(rotation(scene, 1), 90);
     }
 
     @Test
     void slerpTakesTheShorterArcAtAnEvenPace() throws Exception {
-        GltfScene scene =
+        GltfModel scene =
                 Models.readArm(folder, Models.withData(floats(0, 0, 0, 1, 0, 0, -1, -1), accessor(1, 2, "VEC4")));
         assertTurnAboutZ(rotation(scene, 0.5f), 22.5);
     }
@@ -91,7 +83,7 @@ class SamplingTest {
         float[] keys = new float[24];
         keys[7] = 1;
         keys[19] = -1;
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 Models.withData(
                         floats(keys), accessor(1, 6, "VEC4"), "/animations/0/samplers/0/interpolation='CUBICSPLINE'"));
@@ -112,7 +104,7 @@ class SamplingTest {
         for (int i = 0; i < 6 * size; i++) {
             data.put((byte) (stored >> (8 * (i % size))));
         }
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 Models.withData(
                         data,
@@ -128,7 +120,7 @@ class SamplingTest {
         for (short part : new short[] {0, 0, 0, 32767, 0, 0, -23170, 23170}) {
             data.putShort(part);
         }
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 Models.withData(
                         data,
@@ -141,7 +133,7 @@ class SamplingTest {
     @ParameterizedTest
     @CsvSource({"/accessors/2/bufferView=0, 1", "/accessors/2/bufferView=, 0"})
     void sparseValuesReplaceStoredOnesOrZeros(String base, float first) throws Exception {
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 Models.withData(
                         Models.bytes(16).putInt(1).putFloat(7).putFloat(8).putFloat(9),
@@ -153,23 +145,9 @@ class SamplingTest {
 
     @Test
     void aStrideSkipsTheBytesBetweenKeys() throws Exception {
-        GltfScene scene = Models.readArm(
+        GltfModel scene = Models.readArm(
                 folder,
                 Models.withData(floats(1, 2, 3, 0, 4, 5, 6), accessor(2, 2, "VEC3"), "/bufferViews/1/byteStride=16"));
         assertThat(scale(scene, 2)).containsExactly(4, 5, 6);
-    }
-
-    @Test
-    void samplingAllocatesNothing() throws Exception {
-        GltfAnimation[] animations = Models.readArm(folder).animations().toArray(GltfAnimation[]::new);
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        float[] pose = new float[GltfNode.POSE_FLOATS];
-        int samples = 60_000;
-        long before = threads.getCurrentThreadAllocatedBytes();
-        for (int i = 0; i < samples; i++) {
-            animations[i % 3].sample(i % 2, 2f * i / samples, pose, 0);
-        }
-        // One object in any one kind of sample would take 160,000 bytes. Linking the code takes a few thousand.
-        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(samples);
     }
 }

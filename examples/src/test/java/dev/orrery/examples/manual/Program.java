@@ -18,6 +18,8 @@ import org.joml.Matrix4x3fc;
  *
  * <p>A declaration states its result in a comment: a number, as in {@code int count = ...; // 2,224}, or the translation
  * of a matrix, as in {@code Matrix4x3f matrix = ...; // at (10, 5, 0)}.
+ *
+ * <p>A path that begins with {@code examples/} is found from the root of the project, where a reader would run the block.
  */
 record Program(Block block, String imports) {
     private static final String JDK_IMPORTS = """
@@ -65,7 +67,7 @@ record Program(Block block, String imports) {
                                     : lines.get(index))
                     .append('\n');
         }
-        return source + "}}";
+        return (source + "}}").replace("Path.of(\"examples/", "Path.of(System.getProperty(\"orrery.root\", \"..\"), \"examples/");
     }
 
     /** Returns the numbers that the comments state, by the index of their line. */
