@@ -71,18 +71,18 @@ final class AnimationReader {
     }
 
     private void addTrack(Clip.Builder clip, int node, String path, AnimationSampler sampler, String where) {
-        Interpolation interpolation =
-                switch (requireNonNullElse(sampler.getInterpolation(), "LINEAR")) {
-                    case "STEP" -> Interpolation.STEP;
-                    case "CUBICSPLINE" -> Interpolation.CUBIC;
-                    default -> Interpolation.LINEAR;
-                };
+        Interpolation interpolation = switch (requireNonNullElse(sampler.getInterpolation(), "LINEAR")) {
+            case "STEP" -> Interpolation.STEP;
+            case "CUBICSPLINE" -> Interpolation.CUBIC;
+            default -> Interpolation.LINEAR;
+        };
         String type = path.equals("weights") ? "SCALAR" : path.equals("rotation") ? "VEC4" : "VEC3";
         float[] times = accessors.read(sampler.getInput(), "SCALAR", where + ".input");
         float[] values = accessors.read(sampler.getOutput(), type, where + ".output");
         tracks.charge((long) times.length + values.length, where + " has " + times.length + " keys");
 
-        long perKey = (interpolation == Interpolation.CUBIC ? 3L : 1L) * (path.equals("weights") ? nodes.weightCountOf(node) : 1);
+        long perKey = (interpolation == Interpolation.CUBIC ? 3L : 1L)
+                * (path.equals("weights") ? nodes.weightCountOf(node) : 1);
         int outputs = accessors.count(sampler.getOutput(), where + ".output");
         if (outputs != perKey * times.length) {
             throw new Defect(where + " has " + outputs + " output values, but " + times.length + " "

@@ -31,7 +31,8 @@ record Container(ByteBuffer json, @Nullable ByteBuffer binary) {
 
     static Container read(InputStream in) throws IOException {
         // A stream or a pipe has no size until it is read.
-        ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(GltfReader.MAX_BYTES + 1)).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer bytes =
+                ByteBuffer.wrap(in.readNBytes(GltfReader.MAX_BYTES + 1)).order(ByteOrder.LITTLE_ENDIAN);
         checkSize(bytes.limit(), "the file");
         boolean glb = bytes.limit() >= Integer.BYTES && bytes.getInt(0) == MAGIC;
         return glb ? split(bytes) : new Container(bytes, null);

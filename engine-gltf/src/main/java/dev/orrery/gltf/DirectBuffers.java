@@ -14,11 +14,17 @@ final class DirectBuffers {
     }
 
     static FloatBuffer copyOf(float[] values) {
-        return allocate(values.length * Float.BYTES).asFloatBuffer().put(0, values).asReadOnlyBuffer();
+        return allocate(values.length * Float.BYTES)
+                .asFloatBuffer()
+                .put(0, values)
+                .asReadOnlyBuffer();
     }
 
     static IntBuffer copyOf(int[] values) {
-        return allocate(values.length * Integer.BYTES).asIntBuffer().put(0, values).asReadOnlyBuffer();
+        return allocate(values.length * Integer.BYTES)
+                .asIntBuffer()
+                .put(0, values)
+                .asReadOnlyBuffer();
     }
 
     private static ByteBuffer allocate(int bytes) {

@@ -39,7 +39,10 @@ public final class GltfModel {
             if (original != prefab.root()) {
                 GltfNode node = prefab.nodeOf(original);
                 if (node.mesh() != null && world.has(copy, Renderable.TYPE)) {
-                    Renderables.of(world).setMesh(copy, firstKey + Renderables.of(prefab.world()).mesh(original));
+                    Renderables.of(world)
+                            .setMesh(
+                                    copy,
+                                    firstKey + Renderables.of(prefab.world()).mesh(original));
                 }
                 onNode.accept(node, copy);
             }

@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param skin what bends the mesh, if anything
  */
 public record GltfNode(
-        int index, String name, String target, int parent, @Nullable GltfMesh mesh, @Nullable GltfSkin skin) {
+        int index,
+        String name,
+        String target,
+        int parent,
+        @Nullable GltfMesh mesh,
+        @Nullable GltfSkin skin) {
     /** No index, or no parent. */
     public static final int NONE = -1;
 }

@@ -20,7 +20,8 @@ public final class GltfPrimitive {
         TRIANGLES
     }
 
-    record MorphTarget(@Nullable FloatBuffer positions, @Nullable FloatBuffer normals) {}
+    record MorphTarget(
+            @Nullable FloatBuffer positions, @Nullable FloatBuffer normals) {}
 
     private final Topology topology;
     private final GltfMaterial material;
@@ -32,7 +33,16 @@ public final class GltfPrimitive {
     private final @Nullable Influences influences;
     private final List<MorphTarget> targets;
 
-    GltfPrimitive(Topology topology, GltfMaterial material, IntBuffer indices, FloatBuffer positions, @Nullable FloatBuffer normals, @Nullable FloatBuffer texCoords, @Nullable FloatBuffer colors, @Nullable Influences influences, List<MorphTarget> targets) {
+    GltfPrimitive(
+            Topology topology,
+            GltfMaterial material,
+            IntBuffer indices,
+            FloatBuffer positions,
+            @Nullable FloatBuffer normals,
+            @Nullable FloatBuffer texCoords,
+            @Nullable FloatBuffer colors,
+            @Nullable Influences influences,
+            List<MorphTarget> targets) {
         this.topology = topology;
         this.material = material;
         this.indices = indices;

@@ -31,7 +31,8 @@ record Indices(Topology topology, IntBuffer list, int highest) {
         int[] list = new int[(int) length(mode, count)];
         Arrays.setAll(list, i -> stored.applyAsInt(source(mode, count, i)));
         Topology topology = mode == POINTS ? Topology.POINTS : mode < TRIANGLES ? Topology.LINES : Topology.TRIANGLES;
-        return new Indices(topology, DirectBuffers.copyOf(list), Arrays.stream(list).max().orElse(0));
+        return new Indices(
+                topology, DirectBuffers.copyOf(list), Arrays.stream(list).max().orElse(0));
     }
 
     private static int source(int mode, int count, int i) {

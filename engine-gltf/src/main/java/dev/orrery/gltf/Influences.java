@@ -30,7 +30,9 @@ record Influences(IntBuffer joints, FloatBuffer weights, int highestJoint) {
             normalise(weights, first);
         }
         return new Influences(
-                DirectBuffers.copyOf(joints), DirectBuffers.copyOf(weights), Arrays.stream(joints).max().orElse(0));
+                DirectBuffers.copyOf(joints),
+                DirectBuffers.copyOf(weights),
+                Arrays.stream(joints).max().orElse(0));
     }
 
     private static int weakest(float[] weights, int first) {

@@ -44,7 +44,8 @@ final class Instances {
                 .limit(2)
                 .toArray();
         if (counts.length != 1) {
-            throw new Defect(where + " must name accessors of one length, but their lengths are " + Arrays.toString(counts));
+            throw new Defect(
+                    where + " must name accessors of one length, but their lengths are " + Arrays.toString(counts));
         }
         return counts[0];
     }

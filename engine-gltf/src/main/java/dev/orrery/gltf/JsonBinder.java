@@ -40,7 +40,8 @@ final class JsonBinder {
             List.of("scenes", "nodes", "meshes", "skins", "animations", "accessors", "bufferViews", "buffers");
     private static final List<String> MAY_BE_EMPTY =
             List.of("nodes", "children", "primitives", "joints", "channels", "samplers", "weights");
-    private static final Pattern NODE_POINTER = Pattern.compile("/nodes/(\\d{1,9})/(translation|rotation|scale|weights)");
+    private static final Pattern NODE_POINTER =
+            Pattern.compile("/nodes/(\\d{1,9})/(translation|rotation|scale|weights)");
 
     private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     // So that a NaN is refused by its place, and only where it matters.
@@ -77,7 +78,9 @@ final class JsonBinder {
             return null;
         }
         JsonNode value = holder.path(name);
-        if (!value.canConvertToExactIntegral() || value.doubleValue() < 0 || value.doubleValue() > GltfReader.MAX_BYTES) {
+        if (!value.canConvertToExactIntegral()
+                || value.doubleValue() < 0
+                || value.doubleValue() > GltfReader.MAX_BYTES) {
             throw new Defect(where + "." + name + " is not a whole number from 0 to " + GltfReader.MAX_BYTES);
         }
         return value.intValue();

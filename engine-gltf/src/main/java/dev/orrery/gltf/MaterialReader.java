@@ -37,7 +37,8 @@ final class MaterialReader {
     }
 
     Surface read(@Nullable Integer index) {
-        return surfaces.computeIfAbsent(index == null ? -1 : index, at -> surface(root.path("materials").path(at)));
+        return surfaces.computeIfAbsent(
+                index == null ? -1 : index, at -> surface(root.path("materials").path(at)));
     }
 
     private Surface surface(JsonNode material) {

@@ -44,7 +44,9 @@ final class MeshReader {
             String where = "meshes[" + index + "].primitives[" + i + "]";
             List<Map<String, Integer>> targets = Defect.orEmpty(primitive.getTargets());
             targetCount = Math.max(targetCount, targets.size());
-            Integer position = primitive.getAttributes() == null ? null : primitive.getAttributes().get("POSITION");
+            Integer position = primitive.getAttributes() == null
+                    ? null
+                    : primitive.getAttributes().get("POSITION");
             if (position == null) {
                 continue;
             }
@@ -67,7 +69,8 @@ final class MeshReader {
     }
 
     private Extent measure(GltfPrimitive primitive, String where) {
-        budget.charge((1L + primitive.morphTargetCount()) * primitive.vertexCount(), where + " has vertices to measure");
+        budget.charge(
+                (1L + primitive.morphTargetCount()) * primitive.vertexCount(), where + " has vertices to measure");
         Extent box = Extent.of(primitive);
         if (!box.min().isFinite() || !box.max().isFinite()) {
             throw new Defect(where + " has morph targets too large for 32-bit floats");

@@ -15,20 +15,18 @@ record Meshopt(String mode, String filter, int count, int stride) {
         String mode = extension.path("mode").asText();
         String filter = extension.path("filter").asText("NONE");
         boolean isIndex = (stride == 2 || stride == 4) && filter.equals("NONE");
-        boolean fitsMode =
-                switch (mode) {
-                    case "ATTRIBUTES" -> stride > 0 && stride % 4 == 0 && stride <= LONGEST_STRIDE;
-                    case "TRIANGLES" -> isIndex && count % 3 == 0;
-                    case "INDICES" -> isIndex;
-                    default -> throw new Defect(where + " has the unknown mode " + Defect.quote(mode));
-                };
-        boolean fitsFilter =
-                switch (filter) {
-                    case "NONE", "EXPONENTIAL" -> true;
-                    case "OCTAHEDRAL", "COLOR" -> stride == 4 || stride == 8;
-                    case "QUATERNION" -> stride == 8;
-                    default -> throw new Defect(where + " has the unknown filter " + Defect.quote(filter));
-                };
+        boolean fitsMode = switch (mode) {
+            case "ATTRIBUTES" -> stride > 0 && stride % 4 == 0 && stride <= LONGEST_STRIDE;
+            case "TRIANGLES" -> isIndex && count % 3 == 0;
+            case "INDICES" -> isIndex;
+            default -> throw new Defect(where + " has the unknown mode " + Defect.quote(mode));
+        };
+        boolean fitsFilter = switch (filter) {
+            case "NONE", "EXPONENTIAL" -> true;
+            case "OCTAHEDRAL", "COLOR" -> stride == 4 || stride == 8;
+            case "QUATERNION" -> stride == 8;
+            default -> throw new Defect(where + " has the unknown filter " + Defect.quote(filter));
+        };
         String declared = where + " declares " + count + " elements of " + stride + " bytes";
         if (!fitsMode || !fitsFilter) {
             throw new Defect(declared + ", which mode " + mode + " with filter " + filter + " does not allow");
@@ -58,12 +56,11 @@ record Meshopt(String mode, String filter, int count, int stride) {
         static boolean decode(Meshopt format, ByteBuffer source, ByteBuffer dest) {
             int count = format.count();
             int stride = format.stride();
-            int status =
-                    switch (format.mode()) {
-                        case "ATTRIBUTES" -> MeshOptimizer.meshopt_decodeVertexBuffer(dest, count, stride, source);
-                        case "TRIANGLES" -> MeshOptimizer.meshopt_decodeIndexBuffer(dest, count, stride, source);
-                        default -> MeshOptimizer.meshopt_decodeIndexSequence(dest, count, stride, source);
-                    };
+            int status = switch (format.mode()) {
+                case "ATTRIBUTES" -> MeshOptimizer.meshopt_decodeVertexBuffer(dest, count, stride, source);
+                case "TRIANGLES" -> MeshOptimizer.meshopt_decodeIndexBuffer(dest, count, stride, source);
+                default -> MeshOptimizer.meshopt_decodeIndexSequence(dest, count, stride, source);
+            };
             switch (format.filter()) {
                 case "OCTAHEDRAL" -> MeshOptimizer.meshopt_decodeFilterOct(dest, count, stride);
                 case "QUATERNION" -> MeshOptimizer.meshopt_decodeFilterQuat(dest, count, stride);

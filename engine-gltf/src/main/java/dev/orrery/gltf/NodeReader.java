@@ -53,7 +53,8 @@ final class NodeReader {
         if (mesh != null && mesh.morphTargetCount > 0) {
             addRestWeights(node, target, mesh, where);
         }
-        JsonNode instancing = Instances.attributesOf(document.json().path("nodes").path(index));
+        JsonNode instancing =
+                Instances.attributesOf(document.json().path("nodes").path(index));
         if (mesh == null || instancing.isEmpty()) {
             return prefab.add(new GltfNode(index, name, target, parent, mesh, skin), RestPose.of(node, where));
         }
@@ -65,7 +66,9 @@ final class NodeReader {
 
     private void addRestWeights(Node node, String target, GltfMesh mesh, String where) {
         List<Float> given = Defect.orEmpty(
-                node.getWeights() != null ? node.getWeights() : document.gltf().getMeshes().get(mesh.index()).getWeights());
+                node.getWeights() != null
+                        ? node.getWeights()
+                        : document.gltf().getMeshes().get(mesh.index()).getWeights());
         float[] weights = new float[mesh.morphTargetCount];
         for (int i = 0; i < Math.min(weights.length, given.size()); i++) {
             weights[i] = given.get(i);

@@ -18,7 +18,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /** A model's entities, in a world of their own that is only read from now on. A mesh's key is its place in the list. */
-record Prefab(World world, long root, List<GltfNode> nodes, Map<Long, GltfNode> byEntity, List<GltfMesh> meshes, ClipSet clips) {
+record Prefab(
+        World world,
+        long root,
+        List<GltfNode> nodes,
+        Map<Long, GltfNode> byEntity,
+        List<GltfMesh> meshes,
+        ClipSet clips) {
     GltfNode nodeOf(long entity) {
         return Objects.requireNonNull(byEntity.get(entity));
     }
@@ -55,7 +61,8 @@ record Prefab(World world, long root, List<GltfNode> nodes, Map<Long, GltfNode> 
                 }
                 Renderables renderables = Renderables.of(world);
                 renderables.add(entity, key);
-                renderables.setBounds(entity, node.mesh().extent.min(), node.mesh().extent.max());
+                renderables.setBounds(
+                        entity, node.mesh().extent.min(), node.mesh().extent.max());
             }
             if (node.index() != GltfNode.NONE) {
                 byIndex.put(node.index(), entity);

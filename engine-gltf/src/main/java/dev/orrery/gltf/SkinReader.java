@@ -38,7 +38,8 @@ final class SkinReader {
             List<Integer> joints = Defect.orEmpty(skin.getJoints());
             joints.forEach(joint -> Defect.element(gltf.getNodes(), "nodes", joint, where + ".joints"));
             if (!joints.isEmpty() && joints.stream().allMatch(tree::contains)) {
-                float[] matrices = matrices(skin.getInverseBindMatrices(), joints.size(), where + ".inverseBindMatrices");
+                float[] matrices =
+                        matrices(skin.getInverseBindMatrices(), joints.size(), where + ".inverseBindMatrices");
                 skins.put(index, new GltfSkin(index, Defect.orEmpty(skin.getName()), joints, matrices));
             }
         }
@@ -63,8 +64,10 @@ final class SkinReader {
         }
         float[] matrices = Arrays.copyOf(accessors.read(accessor, "MAT4", where), MATRIX_FLOATS * joints);
         for (int at = 0; at < matrices.length; at += MATRIX_FLOATS) {
-            if (Math.abs(matrices[at + 3]) + Math.abs(matrices[at + 7]) + Math.abs(matrices[at + 11]) > LAST_ROW_TOLERANCE) {
-                throw new Defect(where + " has a matrix whose last row is not 0, 0, 0, 1, for joint " + at / MATRIX_FLOATS);
+            if (Math.abs(matrices[at + 3]) + Math.abs(matrices[at + 7]) + Math.abs(matrices[at + 11])
+                    > LAST_ROW_TOLERANCE) {
+                throw new Defect(
+                        where + " has a matrix whose last row is not 0, 0, 0, 1, for joint " + at / MATRIX_FLOATS);
             }
         }
         return matrices;
@@ -111,10 +114,13 @@ final class SkinReader {
                 throw new Defect(pair + " has JOINTS_0 in only some of its primitives");
             }
             if (part.highestJoint() >= skin.joints().size()) {
-                throw new Defect(pair + " uses joint " + part.highestJoint() + ", but the last is " + (skin.joints().size() - 1));
+                throw new Defect(pair + " uses joint " + part.highestJoint() + ", but the last is "
+                        + (skin.joints().size() - 1));
             }
             long points = (part.morphTargetCount() > 0 ? CORNERS : 1L) * part.vertexCount();
-            budget.charge(3 * points + (long) part.morphTargetCount() * part.vertexCount(), pair + " has vertices to measure");
+            budget.charge(
+                    3 * points + (long) part.morphTargetCount() * part.vertexCount(),
+                    pair + " has vertices to measure");
             Extent.forEachVertex(part, (vertex, low, high) -> count[0] += low.equals(high) ? 1 : CORNERS);
         }
         FloatBuffer points = FloatBuffer.allocate(3 * count[0]);

@@ -30,7 +30,8 @@ record Uris(@Nullable Path file) {
         }
         String named = where + " " + Defect.quote(uri);
         if (file == null) {
-            throw new Defect(named + " is another file, which a stream cannot reach. Read from a path, or export as GLB");
+            throw new Defect(
+                    named + " is another file, which a stream cannot reach. Read from a path, or export as GLB");
         }
         try {
             Path path = locate(file, uri.replace('\\', '/'), named);

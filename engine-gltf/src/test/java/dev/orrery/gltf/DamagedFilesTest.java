@@ -159,7 +159,8 @@ class DamagedFilesTest {
                 () -> Models.readArm(
                         folder,
                         "/buffers/1={'byteLength':24,'uri':'absent.fallback.bin'}",
-                        "/bufferViews/1={'buffer':1,'byteLength':24,'extensions':{'EXT_meshopt_compression':{" + extension + "}}}",
+                        "/bufferViews/1={'buffer':1,'byteLength':24,'extensions':{'EXT_meshopt_compression':{"
+                                + extension + "}}}",
                         "/accessors/2/bufferView=1"),
                 cause);
     }
@@ -167,7 +168,8 @@ class DamagedFilesTest {
     @Test
     void aStreamCannotReachOtherFiles() throws Exception {
         byte[] text = Models.arm("/buffers/0/uri='pom.xml'").getBytes(UTF_8);
-        assertRefused(() -> GltfReader.read(new ByteArrayInputStream(text), model().toString()), "a stream cannot reach");
+        assertRefused(
+                () -> GltfReader.read(new ByteArrayInputStream(text), model().toString()), "a stream cannot reach");
     }
 
     @Test

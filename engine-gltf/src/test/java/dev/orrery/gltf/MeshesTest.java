@@ -68,12 +68,19 @@ class MeshesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "0, POINTS, 01234", "1, LINES, 0123", "2, LINES, 0112233440", "3, LINES, 01122334",
-        "4, TRIANGLES, 012", "5, TRIANGLES, 012132234", "6, TRIANGLES, 120230340"
+        "0, POINTS, 01234",
+        "1, LINES, 0123",
+        "2, LINES, 0112233440",
+        "3, LINES, 01122334",
+        "4, TRIANGLES, 012",
+        "5, TRIANGLES, 012132234",
+        "6, TRIANGLES, 120230340"
     })
     void everyModeBecomesAPlainList(int mode, Topology topology, String indices) throws Exception {
         GltfPrimitive part = visor(
-                "/animations=", "/accessors/5/count=5", "/meshes/1/primitives=[{'attributes':{'POSITION':5},'mode':" + mode + "}]");
+                "/animations=",
+                "/accessors/5/count=5",
+                "/meshes/1/primitives=[{'attributes':{'POSITION':5},'mode':" + mode + "}]");
         assertThat(part.topology()).isEqualTo(topology);
         assertThat(text(part.indices().limit(), part.indices())).isEqualTo(indices);
     }
@@ -122,13 +129,22 @@ class MeshesTest {
     void anImageBesideTheModelIsRead() throws Exception {
         Files.write(folder.resolve("my paint.png"), new byte[] {1, 2, 3});
         GltfMaterial material = body(
-                        "/images/0/uri='my%20paint.png'", "/textures/0={'extensions':{'EXT_texture_webp':{'source':0}}}")
+                        "/images/0/uri='my%20paint.png'",
+                        "/textures/0={'extensions':{'EXT_texture_webp':{'source':0}}}")
                 .material();
         assertThat(material.baseColorTexture().image()).isEqualTo(ByteBuffer.wrap(new byte[] {1, 2, 3}));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/images/0/uri='gone.png'", "/images/0={'bufferView':99}", "/images/0/uri='data:;base64,!'", "/images=", "/textures=7", "/materials="})
+    @ValueSource(
+            strings = {
+                "/images/0/uri='gone.png'",
+                "/images/0={'bufferView':99}",
+                "/images/0/uri='data:;base64,!'",
+                "/images=",
+                "/textures=7",
+                "/materials="
+            })
     void aMissingTextureLeavesThePlainColour(String edit) throws Exception {
         GltfMaterial material = body(edit).material();
         assertThat(material.baseColorTexture()).isNull();

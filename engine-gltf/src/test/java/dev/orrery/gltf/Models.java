@@ -5,6 +5,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.orrery.animation.AnimationSystem;
+import dev.orrery.animation.Animators;
+import dev.orrery.ecs.World;
+import dev.orrery.transform.TransformSystem;
+import dev.orrery.transform.Transforms;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,14 +20,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.orrery.animation.AnimationSystem;
-import dev.orrery.animation.Animators;
-import dev.orrery.ecs.World;
-import dev.orrery.transform.TransformSystem;
-import dev.orrery.transform.Transforms;
 
 /** Makes variations of the arm and the robot, and poses models. */
 final class Models {
@@ -114,7 +112,8 @@ final class Models {
 
     /** Returns edits that add the data to the robot as the view 'DATA', followed by the given edits. */
     static String[] robotWith(ByteBuffer written, String... edits) throws IOException {
-        String view = String.valueOf(JSON.readTree(ROBOT.toFile()).path("bufferViews").size());
+        String view =
+                String.valueOf(JSON.readTree(ROBOT.toFile()).path("bufferViews").size());
         String[] all = withData(written, edits);
         all[1] = all[1].replace("/bufferViews/1", "/bufferViews/" + view);
         return Arrays.stream(all).map(edit -> edit.replace("'DATA'", view)).toArray(String[]::new);
@@ -125,7 +124,7 @@ final class Models {
         Map<Integer, Long> entities = new HashMap<>();
         long root = model.instantiate(world, (node, entity) -> entities.put(node.index(), entity));
         if (animation != null) {
-            Animators.of(world).playOnce(root, List.copyOf(model.clips().names()).get(animation));
+            Animators.of(world).playOnce(root, model.clips().names().get(animation));
             Animators.of(world).seek(root, time);
             new AnimationSystem().advance(world, 0);
         }
@@ -138,7 +137,8 @@ final class Models {
         Map<Integer, double[]> matrices = new HashMap<>();
         pose(world, model, animation, time).forEach((index, entity) -> {
             float[] matrix = Transforms.of(world).worldMatrix4x4(entity, new float[16], 0);
-            matrices.put(index, IntStream.range(0, 16).mapToDouble(i -> matrix[i]).toArray());
+            matrices.put(
+                    index, IntStream.range(0, 16).mapToDouble(i -> matrix[i]).toArray());
         });
         return matrices;
     }

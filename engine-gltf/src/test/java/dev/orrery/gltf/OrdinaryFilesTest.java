@@ -6,20 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.joml.Matrix4d;
 import org.joml.Vector3f;
-import java.io.InputStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,8 +38,7 @@ class OrdinaryFilesTest {
 
     @Test
     void aByteOrderMarkCrlfAndAnUpperCaseExtensionChangeNothing() throws Exception {
-        String text = "\uFEFF"
-                + Files.readString(Models.ARM).replace("\n", "\r\n");
+        String text = "\uFEFF" + Files.readString(Models.ARM).replace("\n", "\r\n");
         assertIsTheArm(GltfReader.read(Files.writeString(folder.resolve("MY ARM.GLTF"), text)));
     }
 
@@ -119,11 +118,7 @@ class OrdinaryFilesTest {
                 "/skins=[{'joints':[0,2]}]");
         assertThat(scene.nodes())
                 .extracting(GltfNode::index, GltfNode::name, GltfNode::parent)
-                .containsExactly(
-                        tuple(3, "root", -1),
-                        tuple(2, "", -1),
-                        tuple(1, "b", 1),
-                        tuple(0, "a", 1));
+                .containsExactly(tuple(3, "root", -1), tuple(2, "", -1), tuple(1, "b", 1), tuple(0, "a", 1));
     }
 
     @Test

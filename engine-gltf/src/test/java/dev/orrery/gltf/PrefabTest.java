@@ -69,7 +69,8 @@ class PrefabTest {
             try (EngineLoop loop = builder.build()) {
                 AtomicReference<GltfModel> loaded = new AtomicReference<>();
                 var loading = jobs.schedule(
-                        JobOptions.named("load").withLane(Lane.BACKGROUND), () -> loaded.set(GltfReader.read(Models.ROBOT)));
+                        JobOptions.named("load").withLane(Lane.BACKGROUND),
+                        () -> loaded.set(GltfReader.read(Models.ROBOT)));
                 loop.tick(1);
                 loading.complete();
                 long root = loaded.get().instantiate(world);
@@ -78,9 +79,12 @@ class PrefabTest {
 
                 long body = find(root, "Body");
                 assertThat(Cameras.of(world).drawList(camera).instanceCount()).isEqualTo(2);
-                assertThat(Skins.of(world).jointMatrix(body, 3, new Matrix4x3f()).getTranslation(new Vector3f()))
+                assertThat(Skins.of(world)
+                                .jointMatrix(body, 3, new Matrix4x3f())
+                                .getTranslation(new Vector3f()))
                         .isEqualTo(new Vector3f(1, 0, -10));
-                assertThat(Renderables.of(world).worldBoundsHalfSize(body, new Vector3f()).y).isCloseTo(0.875f, within(0.01f));
+                assertThat(Renderables.of(world).worldBoundsHalfSize(body, new Vector3f()).y)
+                        .isCloseTo(0.875f, within(0.01f));
             }
         }
     }
@@ -89,7 +93,8 @@ class PrefabTest {
     void morphWeightsRestAsTheFileSaysAndAreAnimatedAsFloats() throws Exception {
         long idle = robot.instantiate(world);
         long walking = robot.instantiate(world);
-        long overridden = Models.readRobot(folder, "/animations=", "/nodes/6/weights=[0.75]").instantiate(world);
+        long overridden = Models.readRobot(folder, "/animations=", "/nodes/6/weights=[0.75]")
+                .instantiate(world);
         animators.play(idle, "Idle");
         animators.play(walking, "Walk");
         new AnimationSystem().advance(world, 0.25);
@@ -118,7 +123,8 @@ class PrefabTest {
         long second = find(other.instantiate(world), "Body");
         assertThat(meshOf(first)).isSameAs(robot.meshes().get(1));
         assertThat(meshOf(second)).isSameAs(other.meshes().get(1));
-        assertThat(meshOf(find(robot.instantiate(world), "Visor"))).isSameAs(robot.meshes().get(0));
+        assertThat(meshOf(find(robot.instantiate(world), "Visor")))
+                .isSameAs(robot.meshes().get(0));
         assertThat(GltfMeshes.of(world).mesh(7)).isNull();
     }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.World;
 import dev.orrery.transform.Transforms;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,7 +28,8 @@ class SamplingTest {
 
     private static float[] sample(GltfModel scene, int animation, float time, int from, int to) {
         World world = new World();
-        float[] pose = Transforms.of(world).pose(Models.pose(world, scene, animation, time).get(0), new float[10], 0);
+        float[] pose = Transforms.of(world)
+                .pose(Models.pose(world, scene, animation, time).get(0), new float[10], 0);
         return Arrays.copyOfRange(pose, from, to);
     }
 

@@ -1,7 +1,7 @@
 package dev.orrery.examples.cli;
 
-import dev.orrery.gltf.GltfException;
 import dev.orrery.examples.view.NoWindowException;
+import dev.orrery.gltf.GltfException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;

@@ -1,20 +1,17 @@
 package dev.orrery.examples.cli;
 
-import dev.orrery.gltf.GltfNode;
-import dev.orrery.gltf.GltfSkin;
-import java.util.stream.Collectors;
-import dev.orrery.gltf.GltfException;
-import dev.orrery.gltf.GltfReader;
-import dev.orrery.gltf.GltfModel;
 import dev.orrery.examples.scene.PosedModel;
-import java.io.PrintWriter;
+import dev.orrery.gltf.GltfModel;
+import dev.orrery.gltf.GltfNode;
+import dev.orrery.gltf.GltfReader;
+import dev.orrery.gltf.GltfSkin;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.joml.Matrix4x3f;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -66,13 +63,14 @@ final class ResolveCommand implements Callable<Integer> {
         if (animation != null) {
             posed.hold(clipAt(model, animation), time == null ? 0 : time);
         }
-        String text = "{\"world\": " + object(world(model, posed)) + (skins ? ", \"skins\": " + object(skins(model, posed)) : "");
+        String text = "{\"world\": " + object(world(model, posed))
+                + (skins ? ", \"skins\": " + object(skins(model, posed)) : "");
         spec.commandLine().getOut().print(text + "}\n");
         return ExitCode.OK;
     }
 
     private String clipAt(GltfModel model, int index) {
-        List<String> names = List.copyOf(model.clips().names());
+        List<String> names = model.clips().names();
         if (index >= names.size()) {
             String choice = names.isEmpty() ? "the file has none" : "choose 0 to " + (names.size() - 1);
             throw new Refusal("%s: there is no animation %d: %s", file, index, choice);

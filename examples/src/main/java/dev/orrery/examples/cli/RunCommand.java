@@ -2,7 +2,6 @@ package dev.orrery.examples.cli;
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.examples.draw.Picture;
-import dev.orrery.gltf.GltfException;
 import dev.orrery.examples.scene.Accuracy;
 import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;

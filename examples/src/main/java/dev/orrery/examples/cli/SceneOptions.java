@@ -1,12 +1,11 @@
 package dev.orrery.examples.cli;
 
 import dev.orrery.ecs.World;
-import dev.orrery.gltf.GltfException;
-import dev.orrery.gltf.GltfReader;
-import dev.orrery.gltf.GltfModel;
 import dev.orrery.examples.scene.Galaxy;
 import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;
+import dev.orrery.gltf.GltfModel;
+import dev.orrery.gltf.GltfReader;
 import dev.orrery.jobs.JobScheduler;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.orrery.examples.cli;
 
-import dev.orrery.gltf.GltfException;
 import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;
 import dev.orrery.examples.view.NoWindowException;

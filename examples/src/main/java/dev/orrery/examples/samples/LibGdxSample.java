@@ -27,8 +27,10 @@ public final class LibGdxSample {
 
     private final Transforms transforms = Transforms.of(world);
     private final TransformSystem pass = new TransformSystem();
-    // Either change selects an entity. By its matrix alone, one that stands still and gets its model later would be missed.
-    private final Query stale = world.query().changed(WorldTransform.TYPE, MODEL).build();
+    // Either change selects an entity. By its matrix alone, one that stands still and gets its model later would be
+    // missed.
+    private final Query stale =
+            world.query().changed(WorldTransform.TYPE, MODEL).build();
     private final ChunkVisitor copy = this::copy;
     private int copied;
 

@@ -1,15 +1,15 @@
 package dev.orrery.examples.scene;
 
 import dev.orrery.ecs.World;
+import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Shape;
 import dev.orrery.loop.EngineSystem;
+import dev.orrery.motion.Interpolated;
+import dev.orrery.render.Renderables;
+import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.Transforms;
-import dev.orrery.transform.Hierarchy;
-import dev.orrery.render.Renderables;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.examples.draw.Box;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -222,7 +222,8 @@ public final class Galaxy implements Scene {
             int mesh = looks[body];
             if (mesh != UNSEEN) {
                 renderables.add(entity, mesh);
-                renderables.setBounds(entity, bounds.get(mesh).min(), bounds.get(mesh).max());
+                renderables.setBounds(
+                        entity, bounds.get(mesh).min(), bounds.get(mesh).max());
             }
             if (depth(body) > 0) {
                 Hierarchy.of(world).setParent(entity, ancestors[depth(body) - 1]);

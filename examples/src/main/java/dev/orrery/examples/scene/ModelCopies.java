@@ -1,24 +1,22 @@
 package dev.orrery.examples.scene;
 
+import dev.orrery.animation.AnimationChain;
+import dev.orrery.animation.Animators;
 import dev.orrery.ecs.World;
 import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Shape;
-import dev.orrery.animation.AnimationChain;
-import dev.orrery.animation.Animators;
 import dev.orrery.gltf.GltfModel;
 import dev.orrery.gltf.GltfNode;
 import dev.orrery.loop.EngineLoop;
+import dev.orrery.loop.EngineSystem;
 import dev.orrery.motion.Interpolated;
 import dev.orrery.render.RenderChain;
 import dev.orrery.render.Renderable;
 import dev.orrery.render.Renderables;
-import dev.orrery.transform.Transforms;
-import java.util.ArrayList;
-import dev.orrery.loop.EngineSystem;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.Transforms;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.joml.Vector3f;
 
@@ -66,7 +64,7 @@ public final class ModelCopies implements Scene {
         this.copies = copies;
         nodes = model.nodes();
         stride = 1 + nodes.size();
-        clips = List.copyOf(model.clips().names());
+        clips = model.clips().names();
         formula = new PosedModel(model);
         depths = depthsOf(nodes);
         columns = (int) Math.ceil(Math.sqrt(copies));
@@ -201,7 +199,8 @@ public final class ModelCopies implements Scene {
 
     @Override
     public List<EngineSystem> installStages(EngineLoop.Builder builder, RenderChain chain) {
-        return AnimationChain.install(builder, chain).systems();
+        AnimationChain animation = AnimationChain.install(builder, chain);
+        return List.of(animation.animation(), animation.bounds(), animation.palette());
     }
 
     @Override

@@ -9,10 +9,10 @@ import dev.orrery.gltf.GltfModel;
 import dev.orrery.gltf.GltfNode;
 import dev.orrery.gltf.GltfSkin;
 import dev.orrery.transform.LocalTransform;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.joml.Vector3f;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Boxes that stand for a glTF scene: one around each mesh, and one along each bone. A skinned mesh gets only its box's
@@ -98,7 +97,8 @@ final class ModelShapes {
     private static void forEachMoment(GltfModel model, Consumer<PosedModel> action) {
         PosedModel posed = new PosedModel(model);
         action.accept(posed);
-        for (String clip : model.clips().names().stream().limit(SAMPLED_ANIMATIONS).toList()) {
+        for (String clip :
+                model.clips().names().stream().limit(SAMPLED_ANIMATIONS).toList()) {
             for (int i = 0; i <= SAMPLED_MOMENTS; i++) {
                 posed.hold(clip, model.clips().clip(clip).duration() / SAMPLED_MOMENTS * i);
                 action.accept(posed);
@@ -139,8 +139,10 @@ final class ModelShapes {
             Box box = new Box(mesh.boundsMin(new Vector3f()), mesh.boundsMax(new Vector3f()));
             if (node.skin() != null) {
                 // Joints place a skinned mesh, and not its node. At rest they all place it alike.
-                Matrix4x3f joint = firstJoints.computeIfAbsent(node.skin(), skin -> atRest.jointMatrices(skin).get(0));
-                box = box.transformed(world.get(parts.size()).invert(new Matrix4x3f()).mul(joint));
+                Matrix4x3f joint = firstJoints.computeIfAbsent(
+                        node.skin(), skin -> atRest.jointMatrices(skin).get(0));
+                box = box.transformed(
+                        world.get(parts.size()).invert(new Matrix4x3f()).mul(joint));
             }
             parts.add(boxParts(box, node.skin() != null, MESH_COLOURS[mesh.index() % MESH_COLOURS.length]));
         }
@@ -181,8 +183,7 @@ final class ModelShapes {
         for (int i = 0; i < widths.length; i++) {
             GltfNode node = nodes.get(i);
             int parent = node.parent();
-            if (parent == GltfNode.NONE
-                    || !(bare || (isJoint(node) && isJoint(nodes.get(parent))))) {
+            if (parent == GltfNode.NONE || !(bare || (isJoint(node) && isJoint(nodes.get(parent))))) {
                 continue;
             }
             float[] pose = restPoses[i];

@@ -1,20 +1,14 @@
 package dev.orrery.examples.scene;
 
 import dev.orrery.ecs.World;
-import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.OrbitCamera;
-import dev.orrery.examples.draw.Shape;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
-import dev.orrery.motion.Interpolated;
 import dev.orrery.render.Cameras;
 import dev.orrery.render.DepthRange;
 import dev.orrery.render.DrawList;
 import dev.orrery.render.RenderChain;
-import dev.orrery.render.Renderables;
-import dev.orrery.transform.Hierarchy;
-import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.Transforms;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +16,6 @@ import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
-import org.joml.Vector3fc;
 
 /** A scene's bodies as entities, in a loop that moves them and fills a camera's draw list. For one thread. */
 public final class Simulation implements AutoCloseable {

@@ -51,7 +51,9 @@ final class DrawSystem implements EngineSystem, Job {
 
     @Override
     public SystemAccess access() {
-        return SystemAccess.builder().read(DrawList.RESOURCE, Skins.PALETTE, Skins.PALETTE_OFFSET, Tint.TYPE).build();
+        return SystemAccess.builder()
+                .read(DrawList.RESOURCE, Skins.PALETTE, Skins.PALETTE_OFFSET, Tint.TYPE)
+                .build();
     }
 
     @Override

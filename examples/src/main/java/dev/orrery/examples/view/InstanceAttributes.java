@@ -29,7 +29,12 @@ final class InstanceAttributes {
         long start = (long) instance * DrawList.INSTANCE_BYTES;
         for (int column = 0; column < COLUMNS; column++) {
             GL33C.glVertexAttribPointer(
-                    MATRIX + column, 3, GL33C.GL_FLOAT, false, DrawList.INSTANCE_BYTES, start + 3L * Float.BYTES * column);
+                    MATRIX + column,
+                    3,
+                    GL33C.GL_FLOAT,
+                    false,
+                    DrawList.INSTANCE_BYTES,
+                    start + 3L * Float.BYTES * column);
         }
     }
 }

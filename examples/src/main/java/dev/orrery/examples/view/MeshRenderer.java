@@ -59,7 +59,8 @@ final class MeshRenderer {
         GL33C.glBufferData(GL33C.GL_TEXTURE_BUFFER, Skins.of(world).palette(), GL33C.GL_STREAM_DRAW);
         GL33C.glUseProgram(program);
         GL33C.glUniformMatrix4x3fv(viewUniform, false, list.view(view).get(twelve));
-        GL33C.glUniformMatrix4fv(projectionUniform, false, list.projection(projection).get(sixteen));
+        GL33C.glUniformMatrix4fv(
+                projectionUniform, false, list.projection(projection).get(sixteen));
 
         GL33C.glDepthMask(true);
         GL33C.glDisable(GL33C.GL_BLEND);
@@ -85,7 +86,9 @@ final class MeshRenderer {
     private List<UploadedPrimitive> partsOf(GltfMesh mesh) {
         List<UploadedPrimitive> parts = uploaded.get(mesh);
         if (parts == null) {
-            parts = mesh.primitives().stream().map(part -> UploadedPrimitive.of(part, textures)).toList();
+            parts = mesh.primitives().stream()
+                    .map(part -> UploadedPrimitive.of(part, textures))
+                    .toList();
             uploaded.put(mesh, parts);
         }
         return parts;

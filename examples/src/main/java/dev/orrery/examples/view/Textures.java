@@ -66,7 +66,15 @@ final class Textures {
         int name = GL33C.glGenTextures();
         GL33C.glBindTexture(GL33C.GL_TEXTURE_2D, name);
         GL33C.glTexImage2D(
-                GL33C.GL_TEXTURE_2D, 0, GL33C.GL_SRGB8_ALPHA8, width, height, 0, GL33C.GL_BGRA, GL33C.GL_UNSIGNED_INT_8_8_8_8_REV, argb);
+                GL33C.GL_TEXTURE_2D,
+                0,
+                GL33C.GL_SRGB8_ALPHA8,
+                width,
+                height,
+                0,
+                GL33C.GL_BGRA,
+                GL33C.GL_UNSIGNED_INT_8_8_8_8_REV,
+                argb);
         GL33C.glGenerateMipmap(GL33C.GL_TEXTURE_2D);
         return name;
     }

@@ -35,12 +35,11 @@ record UploadedPrimitive(int vertexArray, int mode, int indexCount, int texture,
         GL33C.glBufferData(GL33C.GL_ELEMENT_ARRAY_BUFFER, primitive.indices(), GL33C.GL_STATIC_DRAW);
         InstanceAttributes.enableMatrix();
         InstanceExtras.enable();
-        int mode =
-                switch (primitive.topology()) {
-                    case POINTS -> GL33C.GL_POINTS;
-                    case LINES -> GL33C.GL_LINES;
-                    case TRIANGLES -> GL33C.GL_TRIANGLES;
-                };
+        int mode = switch (primitive.topology()) {
+            case POINTS -> GL33C.GL_POINTS;
+            case LINES -> GL33C.GL_LINES;
+            case TRIANGLES -> GL33C.GL_TRIANGLES;
+        };
         GltfMaterial material = primitive.material();
         return new UploadedPrimitive(
                 vertexArray, mode, primitive.indices().limit(), textures.nameOf(material.baseColorTexture()), material);

@@ -1,16 +1,16 @@
 package dev.orrery.examples.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.within;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.joml.Matrix4f;
 import dev.orrery.examples.gltf.ExpectedSample;
 import dev.orrery.examples.gltf.Models;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.joml.Matrix4f;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -56,17 +56,22 @@ class ResolveCommandTest {
 
     @Test
     void skinsAreEachJointsWorldMatrixTimesItsInverseBindMatrix() throws IOException {
-        String out = Outcome.of("resolve", Models.ROBOT, "--skins", "--animation", 1, "--time", 0.5).success();
+        String out = Outcome.of("resolve", Models.ROBOT, "--skins", "--animation", 1, "--time", 0.5)
+                .success();
         ObjectMapper json = new ObjectMapper();
         float[][] joints = json.convertValue(json.readTree(out).requiredAt("/skins/0"), float[][].class);
         // The hips have sunk by 0.125, and the left leg has swung by 30 degrees about its top.
         Matrix4f sunk = new Matrix4f().translation(0, -0.125f, 0);
-        Matrix4f leg = new Matrix4f(sunk).translate(0, 0.75f, 0).rotateX((float) Math.toRadians(-30)).translate(0, -0.75f, 0);
+        Matrix4f leg = new Matrix4f(sunk)
+                .translate(0, 0.75f, 0)
+                .rotateX((float) Math.toRadians(-30))
+                .translate(0, -0.75f, 0);
         assertThat(joints.length).isEqualTo(6);
         assertThat(joints[1]).containsExactly(sunk.get(new float[16]), within(1e-6f));
         assertThat(joints[4]).containsExactly(leg.get(new float[16]), within(1e-6f));
         assertThat(Outcome.of("resolve", Models.ROBOT).success()).doesNotContain("skins");
-        assertThat(Outcome.of("resolve", Outcome.ARM, "--skins").success()).containsIgnoringWhitespaces("\"skins\": {}");
+        assertThat(Outcome.of("resolve", Outcome.ARM, "--skins").success())
+                .containsIgnoringWhitespaces("\"skins\": {}");
     }
 
     private static void check(ExpectedSample sample) throws IOException {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orrery.examples.gltf.ExpectedSample;
 import dev.orrery.examples.gltf.Models;
 import java.awt.Color;
-import java.nio.file.Files;
-import java.util.IntSummaryStatistics;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.IntSummaryStatistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,12 +34,17 @@ class ViewSmoke {
 
         // The mesh's node never moves, so only the palette can make these differ from a figure at rest.
         BufferedImage three = Pictures.of(folder, "view", Models.ROBOT, "--copies=3");
-        Path rigid = Files.writeString(folder.resolve("rigid.gltf"), Files.readString(Models.ROBOT).replace(", \"skin\": 0", ""));
+        Path rigid = Files.writeString(
+                folder.resolve("rigid.gltf"), Files.readString(Models.ROBOT).replace(", \"skin\": 0", ""));
         assertThat(Pictures.coverage(three)).isGreaterThan(0.03);
-        assertThat(Pictures.difference(three, Pictures.of(folder, "view", rigid, "--copies=3"))).isGreaterThan(0.03);
-        assertThat(heightOfHue(three, 0.33)).as("white limbs under a green tint").isNotNaN();
+        assertThat(Pictures.difference(three, Pictures.of(folder, "view", rigid, "--copies=3")))
+                .isGreaterThan(0.03);
+        assertThat(heightOfHue(three, 0.33))
+                .as("white limbs under a green tint")
+                .isNotNaN();
 
-        BufferedImage packed = Pictures.of(folder, "view", ExpectedSample.FIXTURES.resolve("robot-ext.glb"), "--copies=3");
+        BufferedImage packed =
+                Pictures.of(folder, "view", ExpectedSample.FIXTURES.resolve("robot-ext.glb"), "--copies=3");
         assertThat(Pictures.difference(three, packed)).isLessThan(0.003);
     }
 

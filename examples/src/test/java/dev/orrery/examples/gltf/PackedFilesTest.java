@@ -70,7 +70,8 @@ class PackedFilesTest {
                     node.skin() == null ? List.of(posed.worldMatrices().get(i)) : posed.jointMatrices(node.skin());
             for (int index = 0; index < part.indices().limit(); index++) {
                 int vertex = part.indices().get(index);
-                Matrix4x3f matrix = matrices.get(node.skin() == null ? 0 : part.joints().get(4 * vertex));
+                Matrix4x3f matrix =
+                        matrices.get(node.skin() == null ? 0 : part.joints().get(4 * vertex));
                 corners.add(new Corner(
                         matrix.transformPosition(new Vector3f(3 * vertex, part.positions())),
                         part.texCoords() == null ? new Vector2f() : new Vector2f(2 * vertex, part.texCoords())));

@@ -67,7 +67,8 @@ record Program(Block block, String imports) {
                                     : lines.get(index))
                     .append('\n');
         }
-        return (source + "}}").replace("Path.of(\"examples/", "Path.of(System.getProperty(\"orrery.root\", \"..\"), \"examples/");
+        return (source + "}}")
+                .replace("Path.of(\"examples/", "Path.of(System.getProperty(\"orrery.root\", \"..\"), \"examples/");
     }
 
     /** Returns the numbers that the comments state, by the index of their line. */

@@ -3,16 +3,14 @@ package dev.orrery.examples.manual;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.orrery.ecs.World;
-import dev.orrery.examples.manual.Page.Block;
-import dev.orrery.gltf.GltfReader;
-import dev.orrery.jobs.JobScheduler;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import de.javagl.jgltf.impl.v2.GlTF;
-import org.lwjgl.Version;
-import org.lwjgl.util.meshoptimizer.MeshOptimizer;
+import dev.orrery.ecs.World;
+import dev.orrery.examples.manual.Page.Block;
+import dev.orrery.gltf.GltfReader;
+import dev.orrery.jobs.JobScheduler;
 import dev.orrery.transform.Transforms;
 import java.io.File;
 import java.io.IOException;
@@ -43,14 +41,26 @@ import javax.tools.ToolProvider;
 import org.jctools.queues.MessagePassingQueue;
 import org.joml.Matrix4x3f;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.Version;
+import org.lwjgl.util.meshoptimizer.MeshOptimizer;
 
 /**
  * Compiles the Java blocks of pages in one call, and runs them. The libraries are on the module path, so that a block
  * sees only what they export.
  */
 final class Programs {
-    private static final List<Path> ORRERY = locate(JobScheduler.class, World.class, Transforms.class, GltfReader.class);
-    private static final List<Path> DEPENDENCIES = locate(Matrix4x3f.class, MessagePassingQueue.class, Nullable.class, GlTF.class, ObjectMapper.class, JsonParser.class, JsonSetter.class, MeshOptimizer.class, Version.class);
+    private static final List<Path> ORRERY =
+            locate(JobScheduler.class, World.class, Transforms.class, GltfReader.class);
+    private static final List<Path> DEPENDENCIES = locate(
+            Matrix4x3f.class,
+            MessagePassingQueue.class,
+            Nullable.class,
+            GlTF.class,
+            ObjectMapper.class,
+            JsonParser.class,
+            JsonSetter.class,
+            MeshOptimizer.class,
+            Version.class);
 
     private final Map<String, Program> byClassName = new LinkedHashMap<>();
     private final List<String> problems = new ArrayList<>();

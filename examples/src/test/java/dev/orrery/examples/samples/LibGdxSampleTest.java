@@ -21,7 +21,8 @@ class LibGdxSampleTest {
     @Test
     void theProgramPrintsWhereItsInstancesAre() {
         assertThat(Printed.by(LibGdxSample::main))
-                .containsExactly("Copied once the house has loaded: 1", "Crate: (0.0,1.0,-10.0)", "House: (5.0,0.0,-20.0)");
+                .containsExactly(
+                        "Copied once the house has loaded: 1", "Crate: (0.0,1.0,-10.0)", "House: (5.0,0.0,-20.0)");
     }
 
     @Test
