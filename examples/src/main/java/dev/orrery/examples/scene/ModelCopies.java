@@ -19,6 +19,7 @@ import dev.orrery.transform.Transforms;
 import java.util.Arrays;
 import java.util.List;
 import org.joml.Vector3f;
+import org.joml.Vector3fc;
 
 /**
  * Copies of a glTF scene in a square, each on a stand of its own. They take the file's animations in turn and loop them,
@@ -70,9 +71,9 @@ public final class ModelCopies implements Scene {
         columns = (int) Math.ceil(Math.sqrt(copies));
         shapes = new ModelShapes(model);
         extent = shapes.extent();
-        Vector3f size = extent.size();
-        columnWidth = Math.max(1.1f * size.x, size.y);
-        rowDepth = Math.max(1.1f * size.z, size.y);
+        Vector3fc size = shapes.usualSize();
+        columnWidth = Math.max(1.1f * size.x(), size.y());
+        rowDepth = Math.max(1.1f * size.z(), size.y());
         lift = 0.06f * size.length();
     }
 

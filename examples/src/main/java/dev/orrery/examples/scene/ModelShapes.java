@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.joml.Vector3f;
+import org.joml.Vector3fc;
 
 /**
  * Boxes that stand for a glTF scene: one around each mesh, and one along each bone. A skinned mesh gets only its box's
@@ -51,6 +52,7 @@ final class ModelShapes {
     private final float[] slides;
 
     private final Box extent;
+    private final Vector3f usualSize = new Vector3f();
 
     ModelShapes(GltfModel model) {
         nodes = model.nodes();
@@ -79,6 +81,10 @@ final class ModelShapes {
                 .filter(box -> box.size().length() > 1 / LARGEST && box.size().length() < LARGEST)
                 .filter(box -> box.centre().length() < LARGEST)
                 .orElse(Box.UNIT);
+        boxes.forEach(box -> usualSize.fma(1f / boxes.size(), box.size()));
+        if (!(usualSize.length() > 1 / LARGEST && usualSize.length() < LARGEST)) {
+            usualSize.set(extent.size());
+        }
     }
 
     List<Shape> all() {
@@ -92,6 +98,11 @@ final class ModelShapes {
     /** Returns the box around all that is drawn, at rest and at some moments of the animations. */
     Box extent() {
         return extent;
+    }
+
+    /** Returns the mean size over those moments, which one sweep of a sword hardly widens. */
+    Vector3fc usualSize() {
+        return usualSize;
     }
 
     private static void forEachMoment(GltfModel model, Consumer<PosedModel> action) {
