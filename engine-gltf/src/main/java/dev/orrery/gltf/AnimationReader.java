@@ -19,14 +19,16 @@ final class AnimationReader {
     private final GlTF gltf;
     private final SceneTree tree;
     private final NodeReader nodes;
+    private final MorphWeights weights;
     private final AccessorReader accessors;
     /** A clip copies its keys, so those that channels share count each time. */
     private final Budget tracks = newBudget();
 
-    AnimationReader(GlTF gltf, SceneTree tree, NodeReader nodes, BufferStore buffers) {
+    AnimationReader(GlTF gltf, SceneTree tree, NodeReader nodes, MorphWeights weights, BufferStore buffers) {
         this.gltf = gltf;
         this.tree = tree;
         this.nodes = nodes;
+        this.weights = weights;
         accessors = new AccessorReader(gltf, buffers, newBudget());
     }
 
@@ -63,11 +65,15 @@ final class AnimationReader {
             if (!targets.add(property)) {
                 throw new Defect(name + " has two channels for " + property);
             }
-            if (tree.contains(node) && (!path.equals("weights") || nodes.weightCountOf(node) > 0)) {
+            if (tree.contains(node) && (!path.equals("weights") || weightCountOf(node) > 0)) {
                 addTrack(clip, node, path, sampler, name + ".samplers[" + channel.getSampler() + "]");
             }
         }
         return clip.build();
+    }
+
+    private int weightCountOf(int node) {
+        return weights.atRest(nodes.targetOf(node)).length;
     }
 
     private void addTrack(Clip.Builder clip, int node, String path, AnimationSampler sampler, String where) {
@@ -81,8 +87,8 @@ final class AnimationReader {
         float[] values = accessors.read(sampler.getOutput(), type, where + ".output");
         tracks.charge((long) times.length + values.length, where + " has " + times.length + " keys");
 
-        long perKey = (interpolation == Interpolation.CUBIC ? 3L : 1L)
-                * (path.equals("weights") ? nodes.weightCountOf(node) : 1);
+        long perKey =
+                (interpolation == Interpolation.CUBIC ? 3L : 1L) * (path.equals("weights") ? weightCountOf(node) : 1);
         int outputs = accessors.count(sampler.getOutput(), where + ".output");
         if (outputs != perKey * times.length) {
             throw new Defect(where + " has " + outputs + " output values, but " + times.length + " "
@@ -94,7 +100,10 @@ final class AnimationReader {
                 case "translation" -> clip.position(target, interpolation, times, values);
                 case "rotation" -> clip.rotation(target, interpolation, times, values);
                 case "scale" -> clip.scale(target, interpolation, times, values);
-                default -> clip.floats(target, interpolation, times, values);
+                default -> {
+                    clip.floats(target, interpolation, times, values);
+                    weights.markAnimated(target);
+                }
             }
         } catch (IllegalArgumentException refused) {
             throw Defect.from(refused, where);

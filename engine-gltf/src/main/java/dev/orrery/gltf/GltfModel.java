@@ -1,5 +1,6 @@
 package dev.orrery.gltf;
 
+import dev.orrery.animation.Animators;
 import dev.orrery.animation.ClipSet;
 import dev.orrery.ecs.World;
 import dev.orrery.render.Renderable;
@@ -20,7 +21,7 @@ public final class GltfModel {
 
     /**
      * Creates a copy in a world, and returns its root: an entity to place as you like, with the scene's root nodes as
-     * its children. It has an animator if the file has animations or morph targets. Each node has its name, its rest pose
+     * its children. It has an animator if the file has animations. Each node has its name, its rest pose
      * and its skin, and one with a mesh is a {@link Renderable} whose key {@link GltfMeshes} explains.
      *
      * <p>This changes the world's structure, so call it between ticks or in an exclusive system.
@@ -60,6 +61,18 @@ public final class GltfModel {
      */
     public ClipSet clips() {
         return prefab.clips();
+    }
+
+    /**
+     * Returns the weight of a morph target of a node, in the copy that has this root: the clips' if any has a track for
+     * it, and otherwise the file's. In a system, declare that you read {@link Animators#TYPE}.
+     *
+     * @throws IndexOutOfBoundsException if the node's mesh has no such morph target
+     */
+    public float morphWeight(World world, long root, GltfNode node, int index) {
+        return prefab.weights().isAnimated(node.target())
+                ? Animators.of(world).getFloat(root, node.target(), index)
+                : prefab.weights().atRest(node.target())[index];
     }
 
     /** Returns the meshes that the nodes use, in the order of their keys. */

@@ -74,9 +74,11 @@ public final class GltfReader {
         MaterialReader materials = new MaterialReader(document.json(), buffers, uris);
         MeshReader meshes = new MeshReader(gltf, accessors, new PrimitiveReader(accessors, materials, budget), budget);
         SkinReader skins = new SkinReader(gltf, tree, accessors, budget);
-        Prefab.Builder prefab = new Prefab.Builder(budget);
+        MorphWeights weights = new MorphWeights();
+        Prefab.Builder prefab = new Prefab.Builder(budget, weights);
         NodeReader nodes = new NodeReader(document, meshes, skins, new Instances(accessors), prefab);
         nodes.read(tree);
-        return new GltfModel(prefab.build(new AnimationReader(gltf, tree, nodes, buffers).read(), skins), skins.all());
+        return new GltfModel(
+                prefab.build(new AnimationReader(gltf, tree, nodes, weights, buffers).read(), skins), skins.all());
     }
 }

@@ -29,12 +29,6 @@ final class NodeReader {
         return targets.get(index);
     }
 
-    /** Returns the number of morph weights of a node that has been read. */
-    int weightCountOf(int index) {
-        Integer mesh = nodes.get(index).getMesh();
-        return mesh == null ? 0 : meshes.read(mesh, "nodes[" + index + "].mesh").morphTargetCount;
-    }
-
     void read(SceneTree tree) {
         int[] positions = new int[nodes.size()];
         for (int index : tree.depthFirst()) {

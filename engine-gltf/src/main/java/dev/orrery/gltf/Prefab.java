@@ -24,7 +24,8 @@ record Prefab(
         List<GltfNode> nodes,
         Map<Long, GltfNode> byEntity,
         List<GltfMesh> meshes,
-        ClipSet clips) {
+        ClipSet clips,
+        MorphWeights weights) {
     GltfNode nodeOf(long entity) {
         return Objects.requireNonNull(byEntity.get(entity));
     }
@@ -40,10 +41,11 @@ record Prefab(
         private final Map<Integer, Long> byIndex = new HashMap<>();
         private final Map<String, Long> byTarget = new HashMap<>();
         private final Map<GltfMesh, Integer> keys = new LinkedHashMap<>();
-        private final Map<String, float[]> restWeights = new LinkedHashMap<>();
+        private final MorphWeights morphWeights;
         private final Budget budget;
 
-        Builder(Budget budget) {
+        Builder(Budget budget, MorphWeights morphWeights) {
+            this.morphWeights = morphWeights;
             this.budget = budget;
         }
 
@@ -76,7 +78,7 @@ record Prefab(
 
         void addRestWeights(String target, float[] weights) {
             budget.charge(weights.length, Defect.quote(target) + " has " + weights.length + " morph weights");
-            restWeights.put(target, weights);
+            morphWeights.setAtRest(target, weights);
         }
 
         Prefab build(List<Clip> clipList, SkinReader skins) {
@@ -91,14 +93,12 @@ record Prefab(
                     Skins.of(world).add(entities.get(i), skins.fit(skin, mesh), joints);
                 }
             }
-            ClipSet clips = ClipSet.of(clipList);
-            for (Map.Entry<String, float[]> weights : restWeights.entrySet()) {
-                clips = clips.withRestFloats(weights.getKey(), weights.getValue());
-            }
-            if (!clipList.isEmpty() || !restWeights.isEmpty()) {
+            ClipSet clips = morphWeights.addTo(ClipSet.of(clipList));
+            if (!clipList.isEmpty()) {
                 Animators.of(world).add(root, clips, target -> byTarget.getOrDefault(target, Entity.NONE));
             }
-            return new Prefab(world, root, List.copyOf(nodes), byEntity, List.copyOf(keys.keySet()), clips);
+            return new Prefab(
+                    world, root, List.copyOf(nodes), byEntity, List.copyOf(keys.keySet()), clips, morphWeights);
         }
     }
 }

@@ -93,14 +93,17 @@ class PrefabTest {
     void morphWeightsRestAsTheFileSaysAndAreAnimatedAsFloats() throws Exception {
         long idle = robot.instantiate(world);
         long walking = robot.instantiate(world);
-        long overridden = Models.readRobot(folder, "/animations=", "/nodes/6/weights=[0.75]")
-                .instantiate(world);
+        GltfModel still = Models.readRobot(folder, "/animations=", "/nodes/6/weights=[0.75]");
+        GltfNode visor = robot.nodes().get(2);
         animators.play(idle, "Idle");
         animators.play(walking, "Walk");
         new AnimationSystem().advance(world, 0.25);
+        assertThat(robot.morphWeight(world, idle, visor, 0)).isEqualTo(0.5f);
         assertThat(animators.getFloat(idle, "Visor", 0)).isEqualTo(0.5f);
-        assertThat(animators.getFloat(walking, "Visor", 0)).isEqualTo(0.25f);
-        assertThat(animators.getFloat(overridden, "Visor", 0)).isEqualTo(0.75f);
+        assertThat(robot.morphWeight(world, walking, visor, 0)).isEqualTo(0.25f);
+        assertThat(still.morphWeight(
+                        world, still.instantiate(world), still.nodes().get(2), 0))
+                .isEqualTo(0.75f);
     }
 
     @Test
