@@ -43,6 +43,23 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- These hide the vector module, about which javac would warn. See docs/packages.md. -->
+              <compilerArgs combine.children="append">
+                <arg>--limit-modules=java.se</arg>
+                <arg>--add-modules=dev.orrery.jobs,dev.orrery.loop,dev.orrery.transform,org.joml,org.jspecify</arg>
+                <arg>--add-modules=com.fasterxml.jackson.annotation,com.fasterxml.jackson.core,com.fasterxml.jackson.databind</arg>
+                <arg>--add-modules=jgltf.impl.v2,org.lwjgl,org.lwjgl.meshoptimizer</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Under an ASCII locale the JVM cannot open a file whose name is in another script. -->
