@@ -39,14 +39,18 @@ record Meshopt(String mode, String filter, int count, int stride) {
 
     ByteBuffer decode(ByteBuffer compressed, String where) {
         ByteBuffer dest = ByteBuffer.allocateDirect(count * stride);
+        ByteBuffer source = DirectBuffers.copyOf(compressed);
         try {
-            if (!Binding.decode(this, DirectBuffers.copyOf(compressed), dest)) {
+            if (!Binding.decode(this, source, dest)) {
                 throw new Defect(where + " holds damaged data");
             }
         } catch (LinkageError absent) {
             throw new Defect("the file is compressed with meshopt, and the decoder did not load. Add"
                     + " org.lwjgl:lwjgl-meshoptimizer, with its natives and those of org.lwjgl:lwjgl,"
                     + " or export the file without compression");
+        } finally {
+            // The native code has only the address, which does not keep the buffer alive.
+            Reference.reachabilityFence(source);
         }
         return dest;
     }
@@ -68,8 +72,6 @@ record Meshopt(String mode, String filter, int count, int stride) {
                 case "COLOR" -> MeshOptimizer.meshopt_decodeFilterColor(dest, count, stride);
                 default -> {}
             }
-            // The native code has only the buffers' addresses, which do not keep them alive.
-            Reference.reachabilityFence(source);
             return status == 0;
         }
     }
