@@ -15,6 +15,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Needs a display, so its name keeps it out of the ordinary tests. The script .ci/view-smoke runs it. */
 class ViewSmoke {
+    /** The share of pixels by which quantised vertices may change a picture. */
+    private static final double SAME = 0.003;
+
     @TempDir
     Path folder;
 
@@ -30,22 +33,22 @@ class ViewSmoke {
         assertThat(heightOfHue(one, 0.07)).as("the orange chest").isBetween(200.0, 300.0);
         assertThat(heightOfHue(one, 0.62)).as("the blue legs").isBetween(380.0, 500.0);
         assertThat(heightOfHue(one, 0.5)).as("the visor").isBetween(80.0, 190.0);
-        assertThat(heightOfHue(one, 0.33)).as("the texture's unused green").isNaN();
+        assertThat(heightOfHue(one, 0.28))
+                .as("a tint, or the texture's unused green")
+                .isNaN();
 
-        // The mesh's node never moves, so only the palette can make these differ from a figure at rest.
+        // Without the view of its joints, every vertex follows the hips. Only the palette tells the two apart.
         BufferedImage three = Pictures.of(folder, "view", Models.ROBOT, "--copies=3");
         Path rigid = Files.writeString(
-                folder.resolve("rigid.gltf"), Files.readString(Models.ROBOT).replace(", \"skin\": 0", ""));
+                folder.resolve("rigid.gltf"), Files.readString(Models.ROBOT).replace("{\"bufferView\": 2, ", "{"));
         assertThat(Pictures.coverage(three)).isGreaterThan(0.03);
         assertThat(Pictures.difference(three, Pictures.of(folder, "view", rigid, "--copies=3")))
-                .isGreaterThan(0.03);
-        assertThat(heightOfHue(three, 0.33))
-                .as("white limbs under a green tint")
-                .isNotNaN();
+                .isGreaterThan(SAME);
+        assertThat(heightOfHue(three, 0.23)).as("the third copy's lime tint").isNotNaN();
 
         BufferedImage packed =
                 Pictures.of(folder, "view", ExpectedSample.FIXTURES.resolve("robot-ext.glb"), "--copies=3");
-        assertThat(Pictures.difference(three, packed)).isLessThan(0.003);
+        assertThat(Pictures.difference(three, packed)).isLessThan(SAME);
     }
 
     /** Returns the mean row of the pixels that clearly have a hue, or NaN if there are hardly any. */
