@@ -90,6 +90,7 @@ public final class Main {
         World world = new World();
         Transforms transforms = Transforms.of(world);
         long ship = world.create(Interpolated.TYPE);
+        transforms.setPosition(ship, 0, 0, 0); // where its first step starts
         // Enough crates for the stages to run as jobs. Every other one is behind the camera.
         for (int i = 0; i < 6_000; i++) {
             long crate = transforms.create();
