@@ -13,6 +13,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.joml.Vector3f;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -104,7 +105,7 @@ final class RunCommand implements Callable<Integer> {
         }
         if (pngFile != null) {
             pngFile.writePng(
-                    Picture.draw(simulation.drawList(), simulation.scene().shapes()));
+                    Picture.draw(simulation.drawList(), simulation.scene().shapes(), simulation.light(new Vector3f())));
         }
         if (!accuracy.isRight()) {
             throw new Refusal(

@@ -4,6 +4,7 @@ import dev.orrery.ecs.World;
 import dev.orrery.examples.scene.Galaxy;
 import dev.orrery.examples.scene.ModelCopies;
 import dev.orrery.examples.scene.Scene;
+import dev.orrery.examples.scene.Solar;
 import dev.orrery.gltf.GltfModel;
 import dev.orrery.gltf.GltfReader;
 import dev.orrery.jobs.JobScheduler;
@@ -11,12 +12,19 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The arguments that choose a scene, and the threads that run it. */
 final class SceneOptions {
     private static final long MEBIBYTE = 1 << 20;
+
+    @Spec(Spec.Target.MIXEE)
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
 
     @Parameters(
             paramLabel = "FILE",
@@ -24,6 +32,13 @@ final class SceneOptions {
             description = "A glTF 2.0 file, .gltf or .glb. Default: the built-in scene.")
     @Nullable
     Path file;
+
+    @Option(
+            names = "--scene",
+            paramLabel = "NAME",
+            description = "A built-in scene: galaxy (the default), or solar for the solar system at true scale.")
+    @Nullable
+    BuiltIn builtIn;
 
     @Option(
             names = "--copies",
@@ -42,7 +57,23 @@ final class SceneOptions {
     @Nullable
     Integer workers;
 
+    /** The values of {@code --scene}, as they are typed. */
+    enum BuiltIn {
+        galaxy,
+        solar
+    }
+
     Scene load(ModelCopies.Style style) {
+        if (builtIn != null && file != null) {
+            throw new ParameterException(spec.commandLine(), "--scene names a built-in scene, so it takes no FILE");
+        }
+        if (builtIn == BuiltIn.solar) {
+            if (copies != null) {
+                throw new ParameterException(
+                        spec.commandLine(), "--scene solar has one solar system, so it takes no --copies");
+            }
+            return new Solar();
+        }
         if (file == null) {
             checkRoom(Galaxy::sizeOf, Galaxy.LEVELS);
             return new Galaxy(copies());
@@ -61,6 +92,9 @@ final class SceneOptions {
     }
 
     String description() {
+        if (builtIn == BuiltIn.solar) {
+            return "built-in, the solar system at true scale";
+        }
         String unit = file != null ? (copies() == 1 ? "copy" : "copies") : "star system" + (copies() == 1 ? "" : "s");
         return String.format(Locale.ROOT, "%s, %,d %s", file == null ? "built-in" : name(), copies(), unit);
     }

@@ -4,7 +4,7 @@ package dev.orrery.examples.draw;
 public enum Form {
     /** A cube, lit from over the viewer's shoulder. */
     BOX,
-    /** A sphere, lit from the world's origin. */
+    /** A sphere, lit from absolute zero. */
     BALL,
     /** A sphere that shines. */
     LAMP,

@@ -22,6 +22,8 @@ public final class OrbitCamera {
     private final Vector3fc target;
     private final float fitted;
     private final float reach;
+    private float farthest;
+    private double zoomPace = 1;
     private float distance;
     private float yaw;
     private float pitch;
@@ -34,6 +36,7 @@ public final class OrbitCamera {
         this.pitch = pitch;
         this.reach = reach;
         fitted = distance;
+        farthest = fitted * MOST_ZOOM;
     }
 
     /** Returns a camera that is just far enough away to see all of a box. */
@@ -58,9 +61,16 @@ public final class OrbitCamera {
         pitch = Math.max(-STEEPEST, Math.min(STEEPEST, pitch + up));
     }
 
-    /** Multiplies the distance to the target. */
+    /** Lets the camera go much further out, and zoom faster to match. Returns it. */
+    public OrbitCamera zoomingOutTo(float limit) {
+        farthest = limit;
+        zoomPace = Math.log(limit / fitted) / Math.log(MOST_ZOOM) / 2;
+        return this;
+    }
+
+    /** Multiplies the distance to the target, by a power of the factor if it has far to go. */
     public void zoom(float factor) {
-        distance = Math.max(fitted / MOST_ZOOM, Math.min(fitted * MOST_ZOOM, distance * factor));
+        distance = Math.max(fitted / MOST_ZOOM, Math.min(farthest, distance * (float) Math.pow(factor, zoomPace)));
     }
 
     /** Stores the view matrix in {@code dest}, and returns that. */

@@ -25,6 +25,7 @@ public final class Picture {
 
     private final Canvas canvas = new Canvas(OrbitCamera.WIDTH, OrbitCamera.HEIGHT, BACKGROUND);
     private final Matrix4x3f view;
+    private final Vector3fc lightInView;
     private final float focalLength;
     private final Matrix4x3f toView = new Matrix4x3f();
     private final Vector3f[] corners = new Vector3f[Box.CORNERS];
@@ -32,8 +33,9 @@ public final class Picture {
     private final Vector3f point = new Vector3f();
     private final Vector3f other = new Vector3f();
 
-    private Picture(DrawList list) {
+    private Picture(DrawList list, Vector3fc light) {
         view = list.view(new Matrix4x3f());
+        lightInView = view.transformPosition(light, new Vector3f());
         focalLength = list.projection(new Matrix4f()).m11() * canvas.height / 2;
         Arrays.setAll(corners, i -> new Vector3f());
         Arrays.setAll(projected, i -> new Vector3f());
@@ -41,7 +43,12 @@ public final class Picture {
 
     /** Draws what a perspective camera saw, with shapes by mesh key. A face that reaches behind it is left out. */
     public static BufferedImage draw(DrawList list, List<Shape> shapes) {
-        Picture picture = new Picture(list);
+        return draw(list, shapes, new Vector3f());
+    }
+
+    /** As the other form, with balls lit from a point in world space. */
+    public static BufferedImage draw(DrawList list, List<Shape> shapes, Vector3fc light) {
+        Picture picture = new Picture(list, light);
         for (boolean solid : new boolean[] {true, false}) {
             for (int batch = 0; batch < list.batchCount(); batch++) {
                 for (Part part : shapes.get(list.batchMesh(batch)).parts()) {
@@ -100,7 +107,7 @@ public final class Picture {
     /** Draws a disc that faces the camera. A solid one is as near as its sphere's nearest point. */
     private void drawRound(Part part) {
         float radius = toView.getColumn(0, point).length();
-        Vector3f toLight = view.getTranslation(other).sub(toView.getTranslation(point));
+        Vector3f toLight = other.set(lightInView).sub(toView.getTranslation(point));
         float depth = -point.z;
         if (!(depth > radius)) {
             return;

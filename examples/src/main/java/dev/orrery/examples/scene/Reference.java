@@ -7,6 +7,7 @@ import dev.orrery.transform.Transforms;
 import java.util.Arrays;
 import org.joml.Matrix4x3d;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3dc;
 
 /** Computes a scene's matrices in doubles from its formulas. It takes neither a pose nor a link from the world. */
 final class Reference {
@@ -16,12 +17,14 @@ final class Reference {
 
     private final Scene scene;
     private final int levels;
+    private final Vector3dc origin;
     private final double now;
     private final double lastStep;
     private final double stepBefore;
     private final double alpha;
 
-    Reference(Scene scene, int levels, LoopTime time, SceneClock clock) {
+    Reference(Scene scene, int levels, LoopTime time, SceneClock clock, Vector3dc origin) {
+        this.origin = origin;
         this.scene = scene;
         this.levels = levels;
         now = clock.seconds(time);
@@ -39,10 +42,10 @@ final class Reference {
         double worst = 0;
         long worstEntity = Entity.NONE;
         for (int body = 0; body < entities.length; body++) {
-            scene.pose(body, scene.isStepped(body) ? lastStep : now, pose);
+            poseAt(body, scene.isStepped(body) ? lastStep : now, pose);
             double error = simulated.errorOf(scene.depth(body), pose, transforms.worldMatrix(entities[body], actual));
             if (scene.isStepped(body)) {
-                scene.pose(body, stepBefore, earlier);
+                poseAt(body, stepBefore, earlier);
                 for (int axis = 0; axis < 3; axis++) {
                     pose[axis] = earlier[axis] + alpha * (pose[axis] - earlier[axis]);
                 }
@@ -55,6 +58,14 @@ final class Reference {
             }
         }
         return new Accuracy(worst, LIMIT + LIMIT_PER_LEVEL * levels, worstEntity);
+    }
+
+    /** A root's position is made relative to the origin, as the world's matrices are. */
+    private void poseAt(int body, double seconds, double[] dest) {
+        scene.pose(body, seconds, dest);
+        for (int axis = 0; axis < 3 && scene.depth(body) == 0; axis++) {
+            dest[axis] -= origin.get(axis);
+        }
     }
 
     /** The exact matrices of the latest body and its ancestors, after an identity at index zero. */

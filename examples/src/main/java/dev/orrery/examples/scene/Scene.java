@@ -25,7 +25,7 @@ public interface Scene {
     /** Returns whether a body's position changes in the fixed step, and so is interpolated. It never turns. */
     boolean isStepped(int body);
 
-    /** Writes a body's local pose at a time: position, quaternion and scale. */
+    /** Writes a body's local pose at a time: position, quaternion and scale. A root's position is absolute. */
     void pose(int body, double seconds, double[] dest);
 
     /** Creates the bodies as they are at time zero, ready for the systems, and returns their entities. */
@@ -47,4 +47,9 @@ public interface Scene {
 
     /** Returns a new camera that is fitted to the scene. */
     OrbitCamera camera();
+
+    /** Returns the body that the camera rides with, taking the origin along, or -1 if it stays in world space. */
+    default int cameraParent() {
+        return -1;
+    }
 }

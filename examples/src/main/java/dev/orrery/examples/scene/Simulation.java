@@ -9,6 +9,8 @@ import dev.orrery.render.Cameras;
 import dev.orrery.render.DepthRange;
 import dev.orrery.render.DrawList;
 import dev.orrery.render.RenderChain;
+import dev.orrery.transform.Hierarchy;
+import dev.orrery.transform.LargeWorld;
 import dev.orrery.transform.Transforms;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +18,9 @@ import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
+import org.joml.Quaternionf;
+import org.joml.Vector3d;
+import org.joml.Vector3f;
 
 /** A scene's bodies as entities, in a loop that moves them and fills a camera's draw list. For one thread. */
 public final class Simulation implements AutoCloseable {
@@ -34,6 +39,7 @@ public final class Simulation implements AutoCloseable {
     private final Cameras cameras = Cameras.of(world);
     private final long eye = cameras.create();
     private final Matrix4x3f view = new Matrix4x3f();
+    private final Quaternionf turn = new Quaternionf();
     private final List<EngineSystem> systems = new ArrayList<>();
     private final long[] entities;
     private final int levels;
@@ -53,6 +59,10 @@ public final class Simulation implements AutoCloseable {
         entities = scene.create(world);
         systems.addAll(scene.systems(clock));
         camera = scene.camera();
+        if (scene.cameraParent() >= 0) {
+            Hierarchy.of(world).setParent(eye, entities[scene.cameraParent()]);
+            LargeWorld.of(world).follow(eye);
+        }
         aim((float) OrbitCamera.WIDTH / OrbitCamera.HEIGHT);
         EngineLoop.Builder builder =
                 EngineLoop.builder().world(world).scheduler(scheduler).fixedStep(STEP);
@@ -76,14 +86,29 @@ public final class Simulation implements AutoCloseable {
 
     /** Makes the next ticks look through {@link #camera} as it is now, for a picture of that width over height. */
     public void aim(float aspect) {
-        cameras.setView(eye, camera.view(view));
+        if (scene.cameraParent() >= 0) {
+            camera.view(view).invert();
+            Transforms.of(world).setPosition(eye, view.m30(), view.m31(), view.m32());
+            Transforms.of(world).setRotation(eye, view.getNormalizedRotation(turn));
+        } else {
+            cameras.setView(eye, camera.view(view));
+        }
         cameras.setPerspective(
                 eye, OrbitCamera.FIELD_OF_VIEW, aspect, camera.near(), camera.far(), DepthRange.NEGATIVE_ONE_TO_ONE);
     }
 
     /** Compares every world and render matrix of the last tick with the scene's formulas, in double precision. */
     public Accuracy check() {
-        return new Reference(scene, levels, loop.time(), clock).compare(Transforms.of(world), entities);
+        return new Reference(scene, levels, loop.time(), clock, origin()).compare(Transforms.of(world), entities);
+    }
+
+    /** Stores where the light on balls comes from, which is absolute zero, in world space, and returns that. */
+    public Vector3f light(Vector3f dest) {
+        return dest.set(origin().negate());
+    }
+
+    private Vector3d origin() {
+        return LargeWorld.of(world).origin(new Vector3d());
     }
 
     /** Returns the loop. */

@@ -13,6 +13,9 @@ import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
 import dev.orrery.render.Cameras;
 import dev.orrery.render.DrawList;
+import dev.orrery.transform.LargeWorld;
+import dev.orrery.transform.LocalTransform;
+import org.joml.Vector3d;
 
 /** Uploads and draws a camera's list as a job on the main lane, where the OpenGL context is. */
 final class DrawSystem implements EngineSystem, Job {
@@ -22,6 +25,7 @@ final class DrawSystem implements EngineSystem, Job {
     private final Window window;
     private final Renderer renderer;
     private final MeshRenderer meshes;
+    private final Vector3d origin = new Vector3d();
     private long camera;
     private long nanos;
 
@@ -52,7 +56,7 @@ final class DrawSystem implements EngineSystem, Job {
     @Override
     public SystemAccess access() {
         return SystemAccess.builder()
-                .read(DrawList.RESOURCE, Skins.PALETTE, Skins.PALETTE_OFFSET, Tint.TYPE)
+                .read(DrawList.RESOURCE, LocalTransform.TYPE, Skins.PALETTE, Skins.PALETTE_OFFSET, Tint.TYPE)
                 .build();
     }
 
@@ -70,7 +74,7 @@ final class DrawSystem implements EngineSystem, Job {
     public void run() {
         long start = System.nanoTime();
         DrawList list = Cameras.of(world).drawList(camera);
-        renderer.draw(list, window.width(), window.height());
+        renderer.draw(list, LargeWorld.of(world).origin(origin), window.width(), window.height());
         meshes.draw(world, list);
         nanos = System.nanoTime() - start;
     }

@@ -11,6 +11,7 @@ import java.nio.FloatBuffer;
 import java.util.List;
 import org.joml.Matrix4f;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3dc;
 import org.joml.Vector3f;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.opengl.GL33C;
@@ -33,6 +34,7 @@ final class Renderer {
     private final int placementUniform = GL33C.glGetUniformLocation(program, "placement");
     private final int viewUniform = GL33C.glGetUniformLocation(program, "view");
     private final int projectionUniform = GL33C.glGetUniformLocation(program, "projection");
+    private final int lightUniform = GL33C.glGetUniformLocation(program, "light");
     private final int heightUniform = GL33C.glGetUniformLocation(program, "pixelsHigh");
     private final int vertexArray = GL33C.glGenVertexArrays();
     private final int instanceBuffer = GL33C.glGenBuffers();
@@ -69,7 +71,7 @@ final class Renderer {
         return vertices.put(0).put(0).put(0).flip();
     }
 
-    void draw(DrawList list, int width, int height) {
+    void draw(DrawList list, Vector3dc origin, int width, int height) {
         GL33C.glUseProgram(program);
         GL33C.glBindVertexArray(vertexArray);
         GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, instanceBuffer);
@@ -83,6 +85,7 @@ final class Renderer {
         GL33C.glUniformMatrix4x3fv(viewUniform, false, list.view(view).get(twelve));
         GL33C.glUniformMatrix4fv(
                 projectionUniform, false, list.projection(projection).get(sixteen));
+        GL33C.glUniform3f(lightUniform, (float) -origin.x(), (float) -origin.y(), (float) -origin.z());
         GL33C.glUniform1f(heightUniform, height);
 
         GL33C.glDepthMask(true);

@@ -6,6 +6,7 @@ uniform mat4x3 placement;
 uniform mat4x3 view;
 uniform mat4 projection;
 uniform float pixelsHigh;
+uniform vec3 light;
 
 out vec3 inView;
 out vec2 onDisc;
@@ -17,7 +18,7 @@ void main() {
     vec3 centre = toView[3].xyz;
     float radius = length(toView[0].xyz);
     onDisc = vertex.xy;
-    toLight = view[3] - centre;
+    toLight = view * vec4(light, 1.0) - centre;
     pixels = radius * projection[1][1] * pixelsHigh / (-2.0 * centre.z);
 
     if (form == BOX || form == RING) {
@@ -30,4 +31,14 @@ void main() {
         }
     }
     gl_Position = projection * vec4(inView, 1.0);
+
+    // With no far plane, all distant things would share the last depth. So the last thousandth goes by the logarithm.
+    // A ring's pieces are too long for that, and go behind everything.
+    float w = gl_Position.w;
+    bool endless = projection[2][2] > -1.00001;
+    if (endless && form == RING) {
+        gl_Position.z = 0.99999 * w;
+    } else if (endless && w > 0.0 && gl_Position.z > 0.998 * w) {
+        gl_Position.z = w * (0.998 + 0.002 * log2(max(w, 1.0)) / 64.0);
+    }
 }
