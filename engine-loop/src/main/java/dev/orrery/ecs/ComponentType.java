@@ -32,6 +32,9 @@ public final class ComponentType<C extends Column> extends Resource {
     final boolean partitioned;
     final boolean owned;
     final Role role;
+    /** The types whose marks tell snapshots that a row of this one may have changed. */
+    final List<ComponentType<?>> companions;
+
     final int hash;
 
     private final boolean writable;
@@ -48,6 +51,7 @@ public final class ComponentType<C extends Column> extends Resource {
         partitioned = draft.partitioned;
         owned = draft.owned;
         role = draft.role;
+        companions = List.copyOf(draft.companions);
         writable = owners == null;
         standIn = owners == null ? null : draft.standIn;
         hash = owners == null ? System.identityHashCode(this) : owners.hash;
@@ -156,6 +160,14 @@ public final class ComponentType<C extends Column> extends Resource {
         return refined(draft -> draft.role = Role.DERIVED);
     }
 
+    /**
+     * For modules: returns a type whose column is also written without a mark, but only in rows that one of the others marks.
+     * Snapshots then copy those rows too.
+     */
+    public ComponentType<C> changingWith(ComponentType<?>... others) {
+        return refined(draft -> draft.companions.addAll(List.of(others)));
+    }
+
     /** Returns whether the type is {@linkplain #asTransient() transient}. */
     public boolean isTransient() {
         return role == Role.TRANSIENT;
@@ -214,6 +226,7 @@ public final class ComponentType<C extends Column> extends Resource {
         draft.partitioned = partitioned;
         draft.owned = owned;
         draft.role = role;
+        draft.companions.addAll(companions);
         draft.standIn = publicType.standIn;
         change.accept(draft);
         return new ComponentType<>(draft, null);
@@ -309,6 +322,7 @@ public final class ComponentType<C extends Column> extends Resource {
         final Supplier<C> factory;
         final Set<ComponentType<?>> required = new LinkedHashSet<>();
         final Set<ComponentType<?>> brought = new LinkedHashSet<>();
+        final Set<ComponentType<?>> companions = new LinkedHashSet<>();
         Consumer<World> setUp = world -> {};
         boolean partitioned;
         boolean owned;

@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One chunk of a snapshot, kept in a chunk that is in no world. */
@@ -69,6 +70,7 @@ final class SavedChunk {
     }
 
     void save(Chunk live, long since, long[] displaced, long[] mask) {
+        fold(live, since);
         boolean moved = !hasRowsOf(live) && findDisplaced(live, rows, displaced);
         int before = rows.size();
         int size = live.size();
@@ -96,20 +98,32 @@ final class SavedChunk {
         }
     }
 
+    /** For the marks that a failed reader has left. It must come before any new mark, which would get their old version. */
+    private static void fold(Chunk live, long since) {
+        for (int c = 0; c < live.archetype.components.length; c++) {
+            Column column = live.column(c);
+            RowChanges changes = writtenSince(column, since);
+            if (changes != null && changes.tracker.marked[live.index()] == 0) {
+                changes.fold();
+            }
+        }
+    }
+
     /** Sets the bits of the rows that a column must copy, and returns false if there are none. */
     private static boolean select(Column live, long since, long @Nullable [] displaced, int size, long[] mask) {
-        RowChanges changes = live.changes;
-        boolean all = changes == null || live.changesUnmarked();
-        boolean written = changes != null && changes.tracker.versionOf(live.chunk.index()) > since;
-        if (!all && !written && displaced == null) {
+        boolean all = live.changesUnmarked();
+        List<ComponentType<?>> companions = live.type().companions;
+        if (!all && displaced == null && companions.isEmpty() && writtenSince(live, since) == null) {
             return false;
         }
         for (int word = 0; word < mask.length; word++) {
             mask[word] = all ? -1L : displaced != null ? displaced[word] : 0;
         }
-        if (changes != null && written) {
-            changes.fold();
-            changes.addRowsAfter(since, mask);
+        for (int i = -1; i < companions.size(); i++) {
+            RowChanges changes = writtenSince(i < 0 ? live : live.chunk.columnOrNull(companions.get(i)), since);
+            if (changes != null) {
+                changes.addRowsAfter(since, mask);
+            }
         }
         long any = 0;
         for (int word = 0; word < mask.length; word++) {
@@ -117,6 +131,12 @@ final class SavedChunk {
             any |= mask[word];
         }
         return any != 0;
+    }
+
+    /** Returns a column's changes, or null if none is newer than a version. */
+    static @Nullable RowChanges writtenSince(@Nullable Column column, long since) {
+        RowChanges changes = column == null ? null : column.changes;
+        return column != null && changes != null && changes.tracker.versionOf(column.chunk.index()) > since ? changes : null;
     }
 
     private static void copy(Column source, Column target, long[] mask) {
@@ -153,6 +173,7 @@ final class SavedChunk {
 
     /** Makes a chunk that fits equal to this one, and marks the rows that it writes. */
     void restore(Chunk live, long since, Storage storage, long[] displaced, long[] mask) {
+        fold(live, since);
         boolean moved = !hasRowsOf(live) && placeEntities(live, storage, displaced);
         for (int c = 0; c < rows.archetype.components.length; c++) {
             Column target = live.column(c);

@@ -84,6 +84,7 @@ final class Snapshots {
             ComponentType<?> type = world.components.byId(trackedTypes).type;
             if (type.role.isCopied()) {
                 trackers.add(storage.trackers.of(type));
+                type.companions.forEach(other -> trackers.add(storage.trackers.of(other.publicType())));
             }
         }
         for (int i = 0; i < trackers.size(); i++) {
@@ -102,10 +103,7 @@ final class Snapshots {
             boolean known = before != null && before.fits(chunk) && before.hasRowsOf(chunk);
             for (int c = 0; c < chunk.archetype.components.length; c++) {
                 Column column = chunk.column(c);
-                RowChanges changes = column.changes;
-                if (changes != null
-                        && column.isInSnapshots()
-                        && (!known || changes.tracker.versionOf(index) > saved.version)) {
+                if (column.isInSnapshots() && (!known || SavedChunk.writtenSince(column, saved.version) != null)) {
                     column.checkCopyable();
                 }
             }

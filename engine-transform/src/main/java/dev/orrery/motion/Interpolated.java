@@ -38,7 +38,7 @@ public final class Interpolated extends Column {
      * The component. It brings {@link LocalTransform} with it, and {@link RenderTransform#POSE}, which goes when this does.
      * If another component requires the render pose, it stays, and starts again as the local pose.
      */
-    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new).asDerived()
+    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new).asCosmetic().changingWith(LocalTransform.TYPE, StalePoses.TYPE)
             .requiring(LocalTransform.TYPE, StalePoses.TYPE)
             .bringing(RenderTransform.POSE)
             .withSetUp(Bodies::in);
@@ -435,5 +435,11 @@ public final class Interpolated extends Column {
     @Override
     protected void afterDuplicate(int row, LongUnaryOperator remap) {
         clearRow(row);
+    }
+
+    /** Rows share nothing. */
+    @Override
+    protected void copyState(Column source, int from, int to) {
+        super.copyState(source, from, to);
     }
 }

@@ -13,9 +13,10 @@ import org.joml.Vector3d;
 
 /**
  * Keeps {@link Smoothed} bodies where they are drawn through a rollback. It notes their predicted poses before a restore, and
- * makes errors of the differences when time next goes forward or a frame is drawn. Snapshots hold nothing of it.
+ * makes errors of the differences when time next goes forward or a frame is drawn. It also takes back the number
+ * of the step, by which the bodies' histories go.
  */
-final class Rollbacks implements SnapshotPart<Rollbacks> {
+final class Rollbacks implements SnapshotPart<Rollbacks.Clock> {
     /** Whether the step under way is a replayed one. */
     boolean replaying;
 
@@ -38,12 +39,15 @@ final class Rollbacks implements SnapshotPart<Rollbacks> {
     }
 
     @Override
-    public Rollbacks newState() {
-        return this;
+    public Clock newState() {
+        return new Clock();
     }
 
     @Override
-    public void save(Rollbacks into) {}
+    public void save(Clock into) {
+        into.step = bodies.step;
+        into.inStep = bodies.inStep;
+    }
 
     /** Of several restores in a row, the first has the poses that were drawn. */
     @Override
@@ -54,7 +58,9 @@ final class Rollbacks implements SnapshotPart<Rollbacks> {
     }
 
     @Override
-    public void restore(Rollbacks from) {
+    public void restore(Clock from) {
+        // A step that is under way goes on, as the one after the snapshot.
+        bodies.step = from.step + (bodies.inStep && !from.inStep ? 1 : 0);
         bodies.markStale();
     }
 
@@ -114,6 +120,11 @@ final class Rollbacks implements SnapshotPart<Rollbacks> {
             predictions.clear();
             predictions.trimToSize();
         }
+    }
+
+    static final class Clock {
+        long step = 1;
+        boolean inStep;
     }
 
     private static final class Prediction {

@@ -158,11 +158,15 @@ final class RandomGame implements AutoCloseable {
             }
         }
         DrawList list = Cameras.of(world).drawList(camera);
+        // A batch has no set order.
+        Set<String> drawn = new TreeSet<>();
         for (int i = 0; i < list.instanceCount(); i++) {
             float[] matrix = new float[DrawList.INSTANCE_FLOATS];
             list.matrices().get(i * matrix.length, matrix);
-            state.add(List.of("drawn", list.entity(i), Arrays.toString(matrix)));
+            drawn.add("drawn " + list.entity(i) + Arrays.toString(matrix));
         }
+        state.addAll(drawn);
+        state.add(list.instanceCount());
         Hits hits = new Hits();
         for (SpatialQueries space : List.of(SpatialQueries.of(world), SpatialQueries.drawn(world))) {
             space.nearest(new Vector3f(), 10_000, -1, hits);

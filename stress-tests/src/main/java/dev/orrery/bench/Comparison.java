@@ -19,6 +19,7 @@ record Comparison(String name, List<String> cases, boolean prepared, Consumer<Li
         all.add(SaveComparison.comparison());
         all.addAll(AnimationComparisons.all());
         all.addAll(QueryComparisons.all());
+        all.addAll(SnapshotComparisons.all());
         return all;
     }
 

@@ -36,6 +36,7 @@ public final class Report {
         sections.put("animation", () -> AnimationComparisons.report(jmh));
         sections.put("saves", () -> SaveComparison.report(jmh));
         sections.put("queries", () -> QueryComparisons.report(jmh, QueryComparisons.SCENES, true));
+        sections.put("snapshots", () -> SnapshotComparisons.report(jmh));
         sections.put("pass", this::pass);
         sections.put("tiny", this::tiny);
         sections.put("costs", this::costs);

@@ -18,6 +18,10 @@ final class Samples {
         return combine(other, (a, b) -> a / b);
     }
 
+    Samples plus(Samples other) {
+        return combine(other, Double::sum);
+    }
+
     Samples least(Samples other) {
         return combine(other, Math::min);
     }
