@@ -13,7 +13,7 @@ public final class AccessGuard {
     /** The world that a thread is ticking: the innermost, if it ticks one from a system of another. */
     private static final ThreadLocal<@Nullable AccessGuard> TICKED = new ThreadLocal<>();
 
-    /** The system whose {@code update} began last in this phase. For the ticking thread. */
+    /** The system whose {@code update} began last in this phase. Other threads use it only as a way to their own. */
     @Nullable
     SystemPermit updating;
 
@@ -142,9 +142,12 @@ public final class AccessGuard {
     }
 
     private boolean isKnownToHave(int number, byte right) {
-        return !anyInFactory
-                && stoppedBy == null
-                && JobGroup.awaitOwner() instanceof SystemPermit permit
+        if (anyInFactory || stoppedBy != null) {
+            return false;
+        }
+        SystemPermit running = updating;
+        return running != null
+                && running.group().awaitCallersOwner() instanceof SystemPermit permit
                 && permit.guard == this
                 && permit.isKnownToHave(number, right);
     }
