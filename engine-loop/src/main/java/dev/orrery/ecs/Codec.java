@@ -116,8 +116,9 @@ public final class Codec<C extends Column> {
         }
         Reader<C> found = savedVersion == version ? reader : migrations.get(savedVersion);
         if (found == null) {
-            throw new IllegalArgumentException("It was saved in version " + savedVersion + ", and this program has version "
-                    + version + (savedVersion > version ? ". Use a newer program." : ". Give its codec a migration."));
+            throw new IllegalArgumentException(
+                    "It was saved in version " + savedVersion + ", and this program has version " + version
+                            + (savedVersion > version ? ". Use a newer program." : ". Give its codec a migration."));
         }
         if (!savedLayout.equals(OBJECT)) {
             return found;

@@ -116,7 +116,8 @@ public abstract class Column {
     private boolean overrides(String name, Class<?>... parameters) {
         for (Class<?> type = getClass(); type != Column.class; type = type.getSuperclass()) {
             if (Arrays.stream(type.getDeclaredMethods())
-                    .anyMatch(method -> method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), parameters))) {
+                    .anyMatch(method ->
+                            method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), parameters))) {
                 return true;
             }
         }

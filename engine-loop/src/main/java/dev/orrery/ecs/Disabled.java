@@ -6,7 +6,8 @@ package dev.orrery.ecs;
  * its components change when it is disabled, and again when it is enabled.
  */
 public final class Disabled {
-    private static final ComponentType<Column> OWNED = ComponentType.tag("Disabled").owned();
+    private static final ComponentType<Column> OWNED =
+            ComponentType.tag("Disabled").owned();
 
     /** The tag, which can only be read: in a query, in {@link World#has}, or for a hook. A copy of an entity lacks it. */
     public static final ComponentType<Column> TYPE = OWNED.publicType();

@@ -54,7 +54,8 @@ public final class EntityColumn extends PackedColumn {
 
     @Override
     protected void copyState(Column source, int from, int to) {
-        System.arraycopy(((EntityColumn) source).targets, from * width(), targets, from * width(), (to - from) * width());
+        System.arraycopy(
+                ((EntityColumn) source).targets, from * width(), targets, from * width(), (to - from) * width());
     }
 
     @Override

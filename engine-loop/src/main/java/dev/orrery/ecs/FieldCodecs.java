@@ -10,8 +10,9 @@ final class FieldCodecs {
             return new Codec<>(type, "tag", (column, row, out) -> {}, (column, row, in) -> {});
         }
         if (!(sample instanceof PackedColumn packed)) {
-            throw new IllegalArgumentException(type
-                    + " holds objects or has a column of its own. Register it with a Codec that has a writer and a reader.");
+            throw new IllegalArgumentException(
+                    type
+                            + " holds objects or has a column of its own. Register it with a Codec that has a writer and a reader.");
         }
         int width = packed.width();
         if (sample instanceof FloatColumn) {

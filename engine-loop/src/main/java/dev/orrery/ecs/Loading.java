@@ -213,8 +213,8 @@ final class Loading implements SaveLinks.Load {
     public int readNumber(SaveReader in) {
         int reference = in.readInt();
         if (reference < 0 || reference > ids.length) {
-            throw new IllegalArgumentException("A reference is to saved entity " + (reference - 1L)
-                    + ", but there are only " + ids.length + ".");
+            throw new IllegalArgumentException(
+                    "A reference is to saved entity " + (reference - 1L) + ", but there are only " + ids.length + ".");
         }
         return reference - 1;
     }

@@ -16,7 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ObjectColumn<T> extends Column implements Cloneable {
     private static final Set<Class<?>> IMMUTABLE = Set.of(
-            String.class, Boolean.class, Character.class, Byte.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
+            String.class,
+            Boolean.class,
+            Character.class,
+            Byte.class,
+            Short.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class);
 
     private final @Nullable UnaryOperator<T> copier;
     private final @Nullable BiConsumer<T, Digest> digester;

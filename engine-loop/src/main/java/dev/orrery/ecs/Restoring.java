@@ -134,7 +134,8 @@ final class Restoring {
                     storage.replace(index, copy == null ? null : copy.rows.table.key);
                 }
                 if (copy != null) {
-                    copy.restore(Objects.requireNonNull(live(index)), saved.version, storage, displaced, snapshots.mask);
+                    copy.restore(
+                            Objects.requireNonNull(live(index)), saved.version, storage, displaced, snapshots.mask);
                 }
             }
             saved.layout.restore(storage);

@@ -75,7 +75,8 @@ final class SaveFile {
         if (start.length < HEADER || length < HEADER + CHECKSUM) {
             return "It is cut short, after " + length + " bytes.";
         }
-        ByteBuffer header = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).position(SIGNATURE.length);
+        ByteBuffer header =
+                ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).position(SIGNATURE.length);
         int version = header.getInt();
         long declared = header.getLong();
         if (version != VERSION) {

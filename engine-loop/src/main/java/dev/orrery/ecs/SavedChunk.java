@@ -136,7 +136,9 @@ final class SavedChunk {
     /** Returns a column's changes, or null if none is newer than a version. */
     static @Nullable RowChanges writtenSince(@Nullable Column column, long since) {
         RowChanges changes = column == null ? null : column.changes;
-        return column != null && changes != null && changes.tracker.versionOf(column.chunk.index()) > since ? changes : null;
+        return column != null && changes != null && changes.tracker.versionOf(column.chunk.index()) > since
+                ? changes
+                : null;
     }
 
     private static void copy(Column source, Column target, long[] mask) {

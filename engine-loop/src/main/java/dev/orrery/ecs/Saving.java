@@ -89,8 +89,8 @@ final class Saving {
     String nameOf(Object asset) {
         String name = format.assetNames.get(Objects.requireNonNull(asset, "asset"));
         if (name == null) {
-            throw new IllegalArgumentException("It uses an object that has no name, of "
-                    + asset.getClass() + ". Register it with SaveFormat.Builder.asset.");
+            throw new IllegalArgumentException("It uses an object that has no name, of " + asset.getClass()
+                    + ". Register it with SaveFormat.Builder.asset.");
         }
         return name;
     }

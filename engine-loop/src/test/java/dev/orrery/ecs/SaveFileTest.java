@@ -21,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 class SaveFileTest {
     private static final ComponentType<FloatColumn> HEALTH = ComponentType.floats("Health", 1);
 
-    private final SaveFormat format = SaveFormat.builder().component("health", HEALTH).build();
+    private final SaveFormat format =
+            SaveFormat.builder().component("health", HEALTH).build();
     private final World world = new World();
     private final long entity = world.create(HEALTH);
 
@@ -123,7 +124,8 @@ class SaveFileTest {
         for (int at = 0; at < good.length; at++) {
             byte[] bad = good.clone();
             bad[at] ^= 0x10;
-            assertRefused(bad, at < 8 ? "not an Orrery save" : at < 12 ? "version" : at < 20 ? "should have" : "checksum");
+            assertRefused(
+                    bad, at < 8 ? "not an Orrery save" : at < 12 ? "version" : at < 20 ? "should have" : "checksum");
         }
     }
 

@@ -60,7 +60,11 @@ class SaveTest {
         var doubles = ComponentType.doubles("D", 1);
         var ints = ComponentType.ints("I", 1).partitioned();
         var longs = ComponentType.longs("L", 1);
-        SaveFormat all = builder().component("d", doubles).component("i", ints).component("l", longs).build();
+        SaveFormat all = builder()
+                .component("d", doubles)
+                .component("i", ints)
+                .component("l", longs)
+                .build();
         world.create();
         long entity = world.create(HEALTH, BOSS, ORDER, doubles, ints, longs);
         world.setFloat(entity, HEALTH, 0, -0f);
@@ -74,7 +78,8 @@ class SaveTest {
 
         assertThat(other.componentsOf(loaded[0])).isEmpty();
         assertThat(other.componentsOf(loaded[1])).containsExactlyInAnyOrderElementsOf(world.componentsOf(entity));
-        assertThat(Float.floatToRawIntBits(other.getFloat(loaded[1], HEALTH, 0))).isEqualTo(Integer.MIN_VALUE);
+        assertThat(Float.floatToRawIntBits(other.getFloat(loaded[1], HEALTH, 0)))
+                .isEqualTo(Integer.MIN_VALUE);
         assertThat(other.getFloat(loaded[1], HEALTH, 1)).isInfinite();
         assertThat(other.getDouble(loaded[1], doubles, 0)).isEqualTo(Double.MIN_VALUE);
         assertThat(other.getInt(loaded[1], ints, 0)).isEqualTo(-5);
@@ -85,7 +90,8 @@ class SaveTest {
 
     @Test
     void referencesLeadToTheLoadedEntitiesHoweverTheWorldHasUsedItsIds() throws IOException {
-        long[] ring = LongStream.range(0, 3000).map(i -> world.create(TARGET, ORDER)).toArray();
+        long[] ring =
+                LongStream.range(0, 3000).map(i -> world.create(TARGET, ORDER)).toArray();
         for (int i = 0; i < ring.length; i++) {
             world.setEntity(ring[i], TARGET, 0, ring[(i + 1) % ring.length]);
             world.setObject(ring[i], ORDER, new Order("grüß 🪐", ring[i / 2]));
@@ -149,7 +155,8 @@ class SaveTest {
     void aComponentWithNoNameIsRefusedUnlessItIsTransient() throws IOException {
         var sound = ComponentType.objects("Sound").asTransient();
         long entity = world.create(BOSS, sound);
-        assertThat(other.componentsOf(format.load(other, format.toBytes(world))[0])).containsExactly(BOSS);
+        assertThat(other.componentsOf(format.load(other, format.toBytes(world))[0]))
+                .containsExactly(BOSS);
 
         world.add(entity, ComponentType.ints("Secret", 1).owned());
         assertThatThrownBy(() -> format.toBytes(world))
@@ -162,7 +169,8 @@ class SaveTest {
         world.create(BOSS, TARGET);
         byte[] save = format.toBytes(world);
         assertRefused(SaveFormat.builder().component("boss", BOSS).build(), save, "'target'", "unknown");
-        SaveFormat dropping = SaveFormat.builder().component("boss", BOSS).drop("target").build();
+        SaveFormat dropping =
+                SaveFormat.builder().component("boss", BOSS).drop("target").build();
         assertThat(other.componentsOf(dropping.load(other, save)[0])).containsExactly(BOSS);
     }
 
@@ -192,7 +200,8 @@ class SaveTest {
         world.create(ORDER);
         world.setObject(world.create(ORDER), ORDER, new Order("go", Entity.NONE));
         Codec<ObjectColumn<Order>> second = ORDERS.withVersion(2)
-                .withMigration(1, (column, row, in) -> column.set(row, new Order(in.readString() + "!", in.readEntity())));
+                .withMigration(
+                        1, (column, row, in) -> column.set(row, new Order(in.readString() + "!", in.readEntity())));
         long[] loaded = SaveFormat.builder().component("order", second).build().load(other, format.toBytes(world));
         assertThat(other.getObject(loaded[0], ORDER)).isNull();
         assertThat(other.getObject(loaded[1], ORDER).verb).isEqualTo("go!");
@@ -232,7 +241,11 @@ class SaveTest {
 
         byte[] save = builder.asset("old", shared).build().toBytes(world);
         assertRefused(without, save, "No Order is called 'old'");
-        SaveFormat later = SaveFormat.builder().component("order", byName).asset("new", shared).asset("old", shared).build();
+        SaveFormat later = SaveFormat.builder()
+                .component("order", byName)
+                .asset("new", shared)
+                .asset("old", shared)
+                .build();
         assertThat(other.getObject(later.load(other, save)[0], ORDER)).isSameAs(shared);
     }
 
@@ -247,7 +260,9 @@ class SaveTest {
         other.onAdd(HEALTH, entity -> {
             throw new IllegalStateException("no");
         });
-        assertThatIllegalStateException().isThrownBy(() -> format.load(other, save)).withMessage("no");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> format.load(other, save))
+                .withMessage("no");
         assertThat(other.entityCount()).isOne();
     }
 
@@ -276,7 +291,8 @@ class SaveTest {
                 () -> builder().drop("health"),
                 () -> builder().component("objects", ComponentType.objects("Objects")),
                 () -> builder().component("cache", ComponentType.tag("Cache").asTransient()),
-                () -> builder().component("owned", ComponentType.tag("Owned").owned().publicType()),
+                () -> builder()
+                        .component("owned", ComponentType.tag("Owned").owned().publicType()),
                 () -> builder().asset("a", HEALTH).asset("a", BOSS),
                 () -> ORDERS.withVersion(0),
                 () -> ORDERS.withMigration(1, (column, row, in) -> {}));

@@ -119,7 +119,8 @@ class SnapshotTest {
 
     @Test
     void aTransientValueStaysWithItsEntityAndOutOfTheDigest() {
-        ComponentType<ObjectColumn<Object>> sound = ComponentType.objects("Sound").asTransient();
+        ComponentType<ObjectColumn<Object>> sound =
+                ComponentType.objects("Sound").asTransient();
         long[] entities = createMany(world, 3, sound);
         world.setObject(entities[0], sound, new Object());
         world.snapshot(saved);
@@ -144,7 +145,9 @@ class SnapshotTest {
         world.snapshot(saved);
         world.setObject(entity, bag, new ArrayList<>());
 
-        assertThatIllegalStateException().isThrownBy(() -> world.snapshot(saved)).withMessageContaining("copy Bag");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> world.snapshot(saved))
+                .withMessageContaining("copy Bag");
         assertThatIllegalStateException().isThrownBy(world::digest).withMessageContaining("digest Bag");
         world.restore(saved);
         assertThat(world.getObject(entity, bag)).isEqualTo("empty");
@@ -176,7 +179,9 @@ class SnapshotTest {
             @Override
             protected void afterDuplicate(int row, LongUnaryOperator remap) {}
         }));
-        assertThatIllegalStateException().isThrownBy(() -> world.snapshot(saved)).withMessageContaining("copy Sharing");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> world.snapshot(saved))
+                .withMessageContaining("copy Sharing");
     }
 
     @Test
@@ -198,14 +203,20 @@ class SnapshotTest {
     @Test
     void aWrongSnapshotOrAWrongMomentIsRefused() {
         long entity = world.create(HEALTH);
-        assertThatIllegalArgumentException().isThrownBy(() -> world.restore(saved)).withMessageContaining("empty");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> world.restore(saved))
+                .withMessageContaining("empty");
         new World().snapshot(saved);
-        assertThatIllegalArgumentException().isThrownBy(() -> world.restore(saved)).withMessageContaining("another");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> world.restore(saved))
+                .withMessageContaining("another");
         world.snapshot(saved);
         assertThatIllegalStateException()
                 .isThrownBy(() -> world.query().all(HEALTH).build().forEach((chunk, rows) -> world.restore(saved)));
         world.onAdd(VELOCITY, unused -> world.snapshot(saved));
-        assertThatIllegalStateException().isThrownBy(() -> world.create(VELOCITY)).withMessageContaining("hook");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> world.create(VELOCITY))
+                .withMessageContaining("hook");
 
         world.restore(saved);
         assertThat(world.isAlive(entity)).isTrue();
@@ -219,7 +230,9 @@ class SnapshotTest {
             throw new IllegalArgumentException("no such sound");
         });
 
-        assertThatIllegalArgumentException().isThrownBy(() -> world.restore(saved)).withMessage("no such sound");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> world.restore(saved))
+                .withMessage("no such sound");
         assertThat(world.create(HEALTH)).isEqualTo(entity);
     }
 

@@ -15,10 +15,11 @@ class ReplayTest {
     private static EngineLoop loopWith(Consumer<SystemContext> body) {
         EngineLoop.Builder builder = EngineLoop.builder().workers(0).fixedRate(1);
         for (Phase phase : List.of(Phase.FIXED_UPDATE, Phase.UPDATE)) {
-            builder.add(EngineSystem.of(phase.name(), phase, SystemAccess.builder().build(), (context, dependency) -> {
-                body.accept(context);
-                return dependency;
-            }));
+            builder.add(
+                    EngineSystem.of(phase.name(), phase, SystemAccess.builder().build(), (context, dependency) -> {
+                        body.accept(context);
+                        return dependency;
+                    }));
         }
         return builder.build();
     }
@@ -26,8 +27,8 @@ class ReplayTest {
     @Test
     void aReplayRunsTheLastStepsWithTheirNumbersAndNothingElse() {
         List<String> runs = new ArrayList<>();
-        try (EngineLoop loop = loopWith(context -> runs.add(
-                context.time().stepCount() + " " + context.time().seconds() + " " + context.time().isReplaying()))) {
+        try (EngineLoop loop = loopWith(context -> runs.add(context.time().stepCount() + " "
+                + context.time().seconds() + " " + context.time().isReplaying()))) {
             loop.tick(3_500_000_000L);
             CommandBuffer commands = loop.world().newCommandBuffer();
             commands.create();

@@ -86,7 +86,8 @@ public sealed class AnimationLayer permits Animators {
         LayerState layer = layerOf(animator);
         return layer.current() == Playing.NOTHING
                 ? 0
-                : layer.top().position * animator.rig.clips.playable(layer.current()).secondsPerUnit(layer.parameter);
+                : layer.top().position
+                        * animator.rig.clips.playable(layer.current()).secondsPerUnit(layer.parameter);
     }
 
     /**

@@ -18,7 +18,9 @@ final class AnimationSaves {
 
         @Override
         public void register(SaveFormat.Builder format) {
-            format.component("orrery.Animator", Codec.of(AnimatorColumn.TYPE, AnimatorWriter::write, AnimatorReader::read))
+            format.component(
+                            "orrery.Animator",
+                            Codec.of(AnimatorColumn.TYPE, AnimatorWriter::write, AnimatorReader::read))
                     .component("orrery.Skin", Codec.of(SkinColumn.TYPE, AnimationSaves::write, AnimationSaves::read))
                     .leaveOut(SkinColumn.OFFSET);
         }

@@ -29,7 +29,8 @@ final class AnimationStage extends Stage {
     private final ScratchPool<Poser> posers;
     private final ArrayList<Animator> due = new ArrayList<>();
     private final long[] mask = new long[Chunk.maxRows() / Long.SIZE];
-    private final ChunkVisitor collector = (chunk, rows) -> chunk.write(AnimatorColumn.TYPE).collect(seconds > 0, due, mask);
+    private final ChunkVisitor collector =
+            (chunk, rows) -> chunk.write(AnimatorColumn.TYPE).collect(seconds > 0, due, mask);
     private final Range uncontested = (from, to) -> pose(from, to, false);
     private final ChunkVisitor refresher = this::refresh;
     private boolean anyContested;

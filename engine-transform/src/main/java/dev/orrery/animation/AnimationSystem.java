@@ -19,8 +19,9 @@ import java.util.Objects;
  * {@link IllegalArgumentException}, as does a time that is negative or not finite.
  */
 public final class AnimationSystem implements EngineSystem {
-    private static final SystemAccess ACCESS =
-            SystemAccess.builder().write(AnimatorColumn.TYPE, LocalTransform.TYPE).build();
+    private static final SystemAccess ACCESS = SystemAccess.builder()
+            .write(AnimatorColumn.TYPE, LocalTransform.TYPE)
+            .build();
 
     private final Phase phase;
 

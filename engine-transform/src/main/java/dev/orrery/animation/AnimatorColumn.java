@@ -1,8 +1,8 @@
 package dev.orrery.animation;
 
-import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Digest;
 import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
 import java.util.List;

@@ -31,7 +31,8 @@ public final class Clip {
         this.name = name;
         this.duration = duration;
         this.tables = tables;
-        this.events = events.stream().sorted(Comparator.comparingDouble(Event::time)).toList();
+        this.events =
+                events.stream().sorted(Comparator.comparingDouble(Event::time)).toList();
         for (Event event : events) {
             if (event.time > duration) {
                 throw new IllegalArgumentException("The event '" + event.name + "' at " + event.time

@@ -134,7 +134,8 @@ final class DrawnSkins {
         joints.refresh(world, state(index).joints, RenderTransform.TYPE);
         @Nullable PackedRows[] columns = joints.columns;
         for (int i = 0; i < columns.length; i++) {
-            if (columns[i] != null && hasMoved(BoneRows.chunk(joints.addresses[i]), BoneRows.row(joints.addresses[i]))) {
+            if (columns[i] != null
+                    && hasMoved(BoneRows.chunk(joints.addresses[i]), BoneRows.row(joints.addresses[i]))) {
                 return true;
             }
         }

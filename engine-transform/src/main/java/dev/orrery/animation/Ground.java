@@ -23,6 +23,8 @@ final class Ground {
         this.turns = turns;
         fromEntity = toEntity.invert(new Matrix4x3d());
         // A mirror reverses the sense of a turn.
-        axis = fromEntity.transformDirection(new Vector3d(0, Math.signum(toEntity.determinant()), 0)).normalize();
+        axis = fromEntity
+                .transformDirection(new Vector3d(0, Math.signum(toEntity.determinant()), 0))
+                .normalize();
     }
 }

@@ -54,7 +54,9 @@ final class Playing {
     /** Returns the mean of the weight over the seconds to come. */
     double meanWeight(double seconds) {
         double rising = Math.min(seconds, fadeSeconds - fadedSeconds);
-        return rising <= 0 ? weight() : ((fadedSeconds + rising / 2) / fadeSeconds * rising + seconds - rising) / seconds;
+        return rising <= 0
+                ? weight()
+                : ((fadedSeconds + rising / 2) / fadeSeconds * rising + seconds - rising) / seconds;
     }
 
     void setSpeed(ClipSet clips, double newSpeed) {

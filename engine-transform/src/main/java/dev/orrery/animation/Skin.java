@@ -57,9 +57,11 @@ public final class Skin {
         int vertices = positions.length / 3;
         int influences = vertices == 0 ? 0 : joints.length / vertices;
         if (positions.length % 3 != 0 || joints.length != influences * vertices || weights.length != joints.length) {
-            throw new IllegalArgumentException("A skin needs 3 coordinates and the same number of joints and weights for"
-                    + " each vertex, but has " + positions.length + " coordinates, " + joints.length + " joints and "
-                    + weights.length + " weights.");
+            throw new IllegalArgumentException(
+                    "A skin needs 3 coordinates and the same number of joints and weights for"
+                            + " each vertex, but has " + positions.length + " coordinates, " + joints.length
+                            + " joints and "
+                            + weights.length + " weights.");
         }
         Checks.finite("A vertex", positions);
         Matrix4x3f matrix = new Matrix4x3f();

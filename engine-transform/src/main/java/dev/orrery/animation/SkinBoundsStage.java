@@ -11,7 +11,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The stage of {@link SkinBoundsSystem}. */
 final class SkinBoundsStage extends Stage {
-    private static final JobOptions SKINS = JobOptions.named("skin bounds skins").withCategory(AnimationStage.CATEGORY);
+    private static final JobOptions SKINS =
+            JobOptions.named("skin bounds skins").withCategory(AnimationStage.CATEGORY);
 
     private final DrawnSkins skins;
     private final ScratchPool<JointHull> hulls = new ScratchPool<>(JointHull::new);

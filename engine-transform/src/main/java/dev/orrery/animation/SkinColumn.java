@@ -4,17 +4,19 @@ import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.IntColumn;
 import dev.orrery.ecs.Resource;
-import dev.orrery.transform.LocalTransform;
 import dev.orrery.ecs.World;
 import dev.orrery.render.Renderable;
+import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 
 /** The skins of a chunk. */
 final class SkinColumn extends Column {
-    static final ComponentType<IntColumn> OFFSET = ComponentType.ints("PaletteOffset", 1).asDerived().owned();
-    static final ComponentType<SkinColumn> TYPE = ComponentType.of("Skin", SkinColumn::new).asCosmetic()
+    static final ComponentType<IntColumn> OFFSET =
+            ComponentType.ints("PaletteOffset", 1).asDerived().owned();
+    static final ComponentType<SkinColumn> TYPE = ComponentType.of("Skin", SkinColumn::new)
+            .asCosmetic()
             .requiring(LocalTransform.TYPE, OFFSET)
             .withSetUp(SkinColumn::setUp);
     /** Stands for the rows' caches, which both stages fill. */
@@ -74,7 +76,8 @@ final class SkinColumn extends Column {
 
     @Override
     protected void afterDuplicate(int row, LongUnaryOperator remap) {
-        skins[row].set(skins[row].skin, Arrays.stream(skins[row].joints).map(remap).toArray());
+        skins[row].set(
+                skins[row].skin, Arrays.stream(skins[row].joints).map(remap).toArray());
     }
 
     /** Rows share only what nothing writes to. */

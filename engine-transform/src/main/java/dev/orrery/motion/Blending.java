@@ -35,8 +35,11 @@ final class Blending extends Stage {
         super(JobOptions.named("blend poses").withCategory(CATEGORY));
         this.world = world;
         this.bodies = bodies;
-        outOfDate =
-                world.query().includingDisabled().all(Interpolated.TYPE).changed(StalePoses.TYPE).build();
+        outOfDate = world.query()
+                .includingDisabled()
+                .all(Interpolated.TYPE)
+                .changed(StalePoses.TYPE)
+                .build();
     }
 
     @Override

@@ -44,7 +44,10 @@ final class Bodies {
 
     private Bodies(World world) {
         this.world = world;
-        written = world.query().includingDisabled().changed(LocalTransform.TYPE, Interpolated.TYPE).build();
+        written = world.query()
+                .includingDisabled()
+                .changed(LocalTransform.TYPE, Interpolated.TYPE)
+                .build();
         edits = new Recording(world, this, false);
         steps = new Recording(world, this, true);
         fading = new Fading(world, this);

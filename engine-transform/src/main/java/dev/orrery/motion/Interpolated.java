@@ -38,7 +38,9 @@ public final class Interpolated extends Column {
      * The component. It brings {@link LocalTransform} with it, and {@link RenderTransform#POSE}, which goes when this does.
      * If another component requires the render pose, it stays, and starts again as the local pose.
      */
-    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new).asCosmetic().changingWith(LocalTransform.TYPE, StalePoses.TYPE)
+    public static final ComponentType<Interpolated> TYPE = ComponentType.of("Interpolated", Interpolated::new)
+            .asCosmetic()
+            .changingWith(LocalTransform.TYPE, StalePoses.TYPE)
             .requiring(LocalTransform.TYPE, StalePoses.TYPE)
             .bringing(RenderTransform.POSE)
             .withSetUp(Bodies::in);

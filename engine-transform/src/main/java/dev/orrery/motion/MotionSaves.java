@@ -16,7 +16,9 @@ final class MotionSaves {
 
         @Override
         public void register(SaveFormat.Builder format) {
-            format.component("orrery.Interpolated", Codec.of(Interpolated.TYPE, (bodies, row, out) -> {}, (bodies, row, in) -> {}))
+            format.component(
+                            "orrery.Interpolated",
+                            Codec.of(Interpolated.TYPE, (bodies, row, out) -> {}, (bodies, row, in) -> {}))
                     .component(
                             "orrery.Smoothed",
                             Codec.of(

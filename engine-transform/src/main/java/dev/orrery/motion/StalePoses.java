@@ -9,8 +9,9 @@ import dev.orrery.ecs.Rows;
  * mask for the one thread that visits its chunk, so that no thread needs one of its own.
  */
 final class StalePoses extends Column {
-    static final ComponentType<StalePoses> TYPE =
-            ComponentType.of("the state of interpolation", StalePoses::new).asDerived().owned();
+    static final ComponentType<StalePoses> TYPE = ComponentType.of("the state of interpolation", StalePoses::new)
+            .asDerived()
+            .owned();
 
     private long[] mask = new long[0];
 

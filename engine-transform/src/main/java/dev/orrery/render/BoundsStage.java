@@ -75,7 +75,12 @@ final class BoundsStage extends Stage {
     private void compute(Chunk chunk, Rows rows) {
         WorldBounds bounds = chunk.write(RenderTypes.BOUNDS);
         boolean wakes = bounds.boxes.touch(rows.copyTo(bounds.due));
-        bounds.update(RenderState.matrices(chunk), chunk.read(RenderTypes.RENDERABLE), hidden, chunk.has(Disabled.TYPE), kernels);
+        bounds.update(
+                RenderState.matrices(chunk),
+                chunk.read(RenderTypes.RENDERABLE),
+                hidden,
+                chunk.has(Disabled.TYPE),
+                kernels);
         note(chunk, rows.count(), wakes);
     }
 

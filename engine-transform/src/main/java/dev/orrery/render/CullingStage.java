@@ -40,7 +40,8 @@ final class CullingStage extends SearchingStage {
             CameraSettings settings =
                     world.read(view.camera, RenderTypes.CAMERA).get(row);
             boolean enabled = !world.has(view.camera, Disabled.TYPE);
-            view.needsSearch |= view.frustum.follow(settings, enabled, world.read(view.camera, RenderTransform.TYPE), row);
+            view.needsSearch |=
+                    view.frustum.follow(settings, enabled, world.read(view.camera, RenderTransform.TYPE), row);
             due |= view.needsSearch;
         }
         return due;

@@ -1,9 +1,9 @@
 package dev.orrery.render;
 
-import dev.orrery.ecs.SnapshotPart;
 import dev.orrery.ecs.ChunkVisitor;
-import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Query;
+import dev.orrery.ecs.SnapshotPart;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;

@@ -14,7 +14,10 @@ import org.joml.Matrix4x3f;
 final class RenderSaves {
     /** By their numbers in a save, which do not follow the order of the enum. */
     private static final List<DepthRange> RANGES = List.of(
-            DepthRange.NEGATIVE_ONE_TO_ONE, DepthRange.ZERO_TO_ONE, DepthRange.ONE_TO_NEGATIVE_ONE, DepthRange.ONE_TO_ZERO);
+            DepthRange.NEGATIVE_ONE_TO_ONE,
+            DepthRange.ZERO_TO_ONE,
+            DepthRange.ONE_TO_NEGATIVE_ONE,
+            DepthRange.ONE_TO_ZERO);
 
     private RenderSaves() {}
 
@@ -29,7 +32,9 @@ final class RenderSaves {
                             "orrery.Renderable",
                             Codec.of(RenderTypes.RENDERABLE, RenderSaves::writeRenderable, RenderSaves::readRenderable))
                     .component("orrery.Hidden", RenderTypes.HIDDEN)
-                    .component("orrery.Camera", Codec.of(RenderTypes.CAMERA, RenderSaves::writeCamera, RenderSaves::readCamera))
+                    .component(
+                            "orrery.Camera",
+                            Codec.of(RenderTypes.CAMERA, RenderSaves::writeCamera, RenderSaves::readCamera))
                     .leaveOut(RenderTypes.BOUNDS);
         }
     }

@@ -13,7 +13,8 @@ final class RenderTypes {
     static final ComponentType<Renderable> RENDERABLE =
             ComponentType.of("Renderable", Renderable::new).asCosmetic().requiring(LocalTransform.TYPE, BOUNDS);
 
-    static final ComponentType<Column> HIDDEN = ComponentType.tag("Hidden").asCosmetic().requiring(LocalTransform.TYPE);
+    static final ComponentType<Column> HIDDEN =
+            ComponentType.tag("Hidden").asCosmetic().requiring(LocalTransform.TYPE);
 
     static final ComponentType<CameraColumn> CAMERA =
             ComponentType.of("Camera", CameraColumn::new).asCosmetic().requiring(LocalTransform.TYPE);

@@ -107,8 +107,9 @@ final class Unprojection {
     private static void checkPixel(float pixelX, float pixelY, float width, float height) {
         if (!(Float.isFinite(pixelX) && Float.isFinite(pixelY) && width > 0 && height > 0)
                 || Float.isInfinite(Math.max(width, height))) {
-            throw new IllegalArgumentException("A pixel must be finite, and its picture's size finite and above 0, but it is ("
-                    + pixelX + ", " + pixelY + ") of " + width + " x " + height + ".");
+            throw new IllegalArgumentException(
+                    "A pixel must be finite, and its picture's size finite and above 0, but it is (" + pixelX + ", "
+                            + pixelY + ") of " + width + " x " + height + ".");
         }
     }
 

@@ -39,7 +39,12 @@ public final class WorldBounds extends Column {
     }
 
     /** Computes the rows that are due, a run of neighbours at a time. One thread at a time. */
-    void update(float[] matrices, Renderable renderables, HiddenSubtrees hidden, boolean disabled, Pool<BoxKernel> kernels) {
+    void update(
+            float[] matrices,
+            Renderable renderables,
+            HiddenSubtrees hidden,
+            boolean disabled,
+            Pool<BoxKernel> kernels) {
         int end = due.length * Long.SIZE;
         for (int from = next(0, 0), to; from < end; from = next(to, 0)) {
             to = next(from, -1);

@@ -13,10 +13,10 @@ import java.util.List;
 
 /** Begins a phase whose systems ask about the simulation: it makes a transform pass, and updates the boxes. */
 final class IndexSystem implements EngineSystem {
-    static final ResourceKeeper KEEPER = (reader, present) -> present.stream()
-                    .anyMatch(system -> system instanceof IndexSystem && system.phase() == reader.phase())
-            ? List.of()
-            : List.of(new IndexSystem(reader.phase()));
+    static final ResourceKeeper KEEPER = (reader, present) ->
+            present.stream().anyMatch(system -> system instanceof IndexSystem && system.phase() == reader.phase())
+                    ? List.of()
+                    : List.of(new IndexSystem(reader.phase()));
 
     private final TransformSystem pass;
 

@@ -75,7 +75,12 @@ public final class SpatialQueries {
      * @param distance how far the ray goes, which may be infinite
      */
     public boolean raycast(
-            Vector3fc origin, Vector3fc direction, float distance, int layers, @Nullable LongPredicate filter, Hits hits) {
+            Vector3fc origin,
+            Vector3fc direction,
+            float distance,
+            int layers,
+            @Nullable LongPredicate filter,
+            Hits hits) {
         return run(ray(origin, direction, distance, hits), 1, layers, filter, hits) > 0;
     }
 
@@ -86,7 +91,12 @@ public final class SpatialQueries {
 
     /** Finds all the entities along a ray, and returns their number. */
     public int raycastAll(
-            Vector3fc origin, Vector3fc direction, float distance, int layers, @Nullable LongPredicate filter, Hits hits) {
+            Vector3fc origin,
+            Vector3fc direction,
+            float distance,
+            int layers,
+            @Nullable LongPredicate filter,
+            Hits hits) {
         return run(ray(origin, direction, distance, hits), Integer.MAX_VALUE, layers, filter, hits);
     }
 
@@ -148,7 +158,8 @@ public final class SpatialQueries {
     }
 
     /** Finds up to {@code count} entities whose boxes are nearest to a point and within a radius, and returns their number. */
-    public int nearest(Vector3fc point, int count, float radius, int layers, @Nullable LongPredicate filter, Hits hits) {
+    public int nearest(
+            Vector3fc point, int count, float radius, int layers, @Nullable LongPredicate filter, Hits hits) {
         checkFinite("point", point);
         checkLength("radius", radius);
         if (count < 0) {

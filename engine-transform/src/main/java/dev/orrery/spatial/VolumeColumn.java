@@ -1,8 +1,8 @@
 package dev.orrery.spatial;
 
-import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Digest;
 import dev.orrery.render.internal.index.LocalBoxes;
 import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;

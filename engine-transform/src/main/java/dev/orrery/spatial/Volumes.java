@@ -58,7 +58,14 @@ public final class Volumes {
         int row = world.rowOf(entity);
         column.setLayers(row, (int) in.nextLong());
         column.edit(row)
-                .set(row, in.nextFloat(), in.nextFloat(), in.nextFloat(), in.nextFloat(), in.nextFloat(), in.nextFloat());
+                .set(
+                        row,
+                        in.nextFloat(),
+                        in.nextFloat(),
+                        in.nextFloat(),
+                        in.nextFloat(),
+                        in.nextFloat(),
+                        in.nextFloat());
     }
 
     /** Sets the box, which may be flat or a point, from its least and its greatest corner. */

@@ -1,12 +1,12 @@
 package dev.orrery.transform;
 
-import dev.orrery.ecs.SnapshotPart;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.Command;
 import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.SnapshotPart;
 import dev.orrery.ecs.World;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -94,7 +94,9 @@ public final class Disabling {
         int start = pendingCount;
         push(root);
         for (int at = start; at < pendingCount; at++) {
-            for (long child = hierarchy.firstChild(pending[at]); child != Entity.NONE; child = hierarchy.nextSibling(child)) {
+            for (long child = hierarchy.firstChild(pending[at]);
+                    child != Entity.NONE;
+                    child = hierarchy.nextSibling(child)) {
                 if (!world.has(child, OFF)) {
                     push(child);
                 }
@@ -127,7 +129,9 @@ public final class Disabling {
     private void losesTransform(long entity) {
         if (world.has(entity, Disabled.TYPE)) {
             orphans.set(Entity.index(entity));
-            for (long child = hierarchy.firstChild(entity); child != Entity.NONE; child = hierarchy.nextSibling(child)) {
+            for (long child = hierarchy.firstChild(entity);
+                    child != Entity.NONE;
+                    child = hierarchy.nextSibling(child)) {
                 orphans.set(Entity.index(child));
             }
         }

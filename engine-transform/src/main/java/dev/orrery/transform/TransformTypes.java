@@ -22,8 +22,10 @@ final class TransformTypes {
             ComponentType.of("RenderTransform", WorldTransform::new).asDerived().ownedWithStandIn(WORLD);
 
     /** Its rows are watched: until one is set, the entity is drawn from its local pose. */
-    static final ComponentType<LocalTransform> RENDER_POSE =
-            ComponentType.of("RenderPose", () -> new LocalTransform(true)).asCosmetic().requiring(LOCAL, RENDER, DerivedPoses.TYPE);
+    static final ComponentType<LocalTransform> RENDER_POSE = ComponentType.of(
+                    "RenderPose", () -> new LocalTransform(true))
+            .asCosmetic()
+            .requiring(LOCAL, RENDER, DerivedPoses.TYPE);
 
     private static final PoseTypes ALL = new PoseTypes(LOCAL, WORLD, RENDER_POSE, RENDER);
 

@@ -1,46 +1,19 @@
 package dev.orrery.animation;
 
-import static dev.orrery.animation.Interpolation.CUBIC;
-import static dev.orrery.animation.Interpolation.LINEAR;
 import static dev.orrery.animation.Interpolation.STEP;
-import static dev.orrery.animation.Puppet.BONES;
-import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query;
-import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobScheduler;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.Phase;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.render.Cameras;
-import dev.orrery.render.DepthRange;
-import dev.orrery.render.RenderChain;
-import dev.orrery.render.Renderable;
-import dev.orrery.render.Renderables;
 import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformSystem;
-import java.nio.FloatBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import org.joml.Matrix4d;
-import org.joml.Matrix4x3d;
-import org.joml.Matrix4x3f;
-import org.joml.Quaterniond;
-import org.joml.Vector3d;
-import org.joml.Vector3f;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -133,7 +106,10 @@ class AnimatorTest {
 
     @Test
     void aCopyMadeInMidFadeGoesOnWithTheSameBitsAndItsOwnState() {
-        p.animators.add(p.root, ClipSet.of(new RandomClip("a", 1).clip, new RandomClip("b", 2).clip).withRootMotion("hips", true));
+        p.animators.add(
+                p.root,
+                ClipSet.of(new RandomClip("a", 1).clip, new RandomClip("b", 2).clip)
+                        .withRootMotion("hips", true));
         p.animators.play(p.root, "a");
         p.animators.crossFade(p.root, "b", 1);
         p.advance(0.3);
@@ -149,7 +125,11 @@ class AnimatorTest {
 
     @Test
     void aDeadBoneIsPassedOverAndWhatTakesItsIndexIsLeftAlone() {
-        p.animators.add(p.root, ClipSet.of(slide("both", "arm", 1, 1).position("leg", STEP, floats(0), floats(5, 0, 0)).build()));
+        p.animators.add(
+                p.root,
+                ClipSet.of(slide("both", "arm", 1, 1)
+                        .position("leg", STEP, floats(0), floats(5, 0, 0))
+                        .build()));
         p.animators.play(p.root, "both");
         p.advance(0.25);
         p.world.destroy(p.leg);
@@ -162,7 +142,9 @@ class AnimatorTest {
     @Test
     void clipsForAnotherRigAreRefusedByNameAndTheAnimatorPlaysOn() {
         p.animators.play(p.root, "reach");
-        ClipSet dragon = ClipSet.of(slide("fly", "wing", 1, 1).position("arm", STEP, floats(0), floats(4, 0, 0)).build());
+        ClipSet dragon = ClipSet.of(slide("fly", "wing", 1, 1)
+                .position("arm", STEP, floats(0), floats(4, 0, 0))
+                .build());
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> p.animators.add(p.root, dragon))
                 .withMessageContainingAll("'wing'", "another rig");
@@ -210,7 +192,8 @@ class AnimatorTest {
         long near = p.bone(p.spine, "end");
         assertThat(p.names.find(p.root, "end")).isEqualTo(near);
         assertThat(p.names.find(p.root, "leg/end")).isEqualTo(deep);
-        assertThat(List.of("tail/end", "leg/arm", "", "leg/")).allMatch(path -> p.names.find(p.root, path) == Entity.NONE);
+        assertThat(List.of("tail/end", "leg/arm", "", "leg/"))
+                .allMatch(path -> p.names.find(p.root, path) == Entity.NONE);
         p.animators.add(p.root, ClipSet.of(slide("tap", "leg/end", 1, 1).build()));
         p.animators.play(p.root, "tap");
         p.advance(0.5);
@@ -220,8 +203,11 @@ class AnimatorTest {
     @Test
     void inTheFixedStepOnlyWholeStepsPass() {
         p.animators.play(p.root, "reach");
-        EngineLoop.Builder builder =
-                EngineLoop.builder().world(p.world).workers(0).fixedRate(8).add(new AnimationSystem(Phase.FIXED_UPDATE));
+        EngineLoop.Builder builder = EngineLoop.builder()
+                .world(p.world)
+                .workers(0)
+                .fixedRate(8)
+                .add(new AnimationSystem(Phase.FIXED_UPDATE));
         try (EngineLoop loop = builder.build()) {
             loop.tick(200_000_000);
             loop.tick(100_000_000);

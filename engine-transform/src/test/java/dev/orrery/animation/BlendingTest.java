@@ -1,49 +1,15 @@
 package dev.orrery.animation;
 
-import static dev.orrery.animation.Interpolation.CUBIC;
-import static dev.orrery.animation.Interpolation.LINEAR;
 import static dev.orrery.animation.Interpolation.STEP;
 import static dev.orrery.animation.Puppet.BONES;
-import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.orrery.ecs.ComponentType;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Query;
-import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobScheduler;
-import dev.orrery.loop.EngineLoop;
-import dev.orrery.loop.Phase;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.render.Cameras;
-import dev.orrery.render.DepthRange;
-import dev.orrery.render.RenderChain;
-import dev.orrery.render.Renderable;
-import dev.orrery.render.Renderables;
-import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformSystem;
-import java.nio.FloatBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import org.joml.Matrix4d;
-import org.joml.Matrix4x3d;
-import org.joml.Matrix4x3f;
 import org.joml.Quaterniond;
-import org.joml.Vector3d;
-import org.joml.Vector3f;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class BlendingTest {
     private final RandomClip idle = new RandomClip("idle", 3);
@@ -54,8 +20,12 @@ class BlendingTest {
     @Test
     void oppositeQuaternionsOfOneRotationBlendToThatRotation() {
         Puppet p = new Puppet(
-                Clip.builder("a").rotation("arm", STEP, floats(0), floats(0.6, 0, 0, 0.8)).build(),
-                Clip.builder("b").rotation("arm", STEP, floats(0), floats(-0.6, 0, 0, -0.8)).build());
+                Clip.builder("a")
+                        .rotation("arm", STEP, floats(0), floats(0.6, 0, 0, 0.8))
+                        .build(),
+                Clip.builder("b")
+                        .rotation("arm", STEP, floats(0), floats(-0.6, 0, 0, -0.8))
+                        .build());
         p.animators.play(p.root, "a");
         p.animators.crossFade(p.root, "b", 1);
         for (int tick = 0; tick < 4; tick++) {
@@ -87,8 +57,12 @@ class BlendingTest {
     @Test
     void aFadeThatIsInterruptedInEveryTickNeitherPopsNorPilesUp() {
         Puppet p = new Puppet(
-                Clip.builder("0").position("arm", STEP, floats(0), floats(0, 0, 0)).build(),
-                Clip.builder("1").position("arm", STEP, floats(0), floats(1, 0, 0)).build());
+                Clip.builder("0")
+                        .position("arm", STEP, floats(0), floats(0, 0, 0))
+                        .build(),
+                Clip.builder("1")
+                        .position("arm", STEP, floats(0), floats(1, 0, 0))
+                        .build());
         for (int tick = 0; tick < 2000; tick++) {
             float before = p.x(p.arm);
             p.animators.crossFade(p.root, Integer.toString(tick % 2), 10);

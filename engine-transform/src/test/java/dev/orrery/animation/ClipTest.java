@@ -4,46 +4,15 @@ import static dev.orrery.animation.Interpolation.CUBIC;
 import static dev.orrery.animation.Interpolation.LINEAR;
 import static dev.orrery.animation.Interpolation.STEP;
 import static dev.orrery.animation.Puppet.BONES;
-import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.orrery.ecs.ComponentType;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Query;
-import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobScheduler;
-import dev.orrery.loop.EngineLoop;
-import dev.orrery.loop.Phase;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.render.Cameras;
-import dev.orrery.render.DepthRange;
-import dev.orrery.render.RenderChain;
-import dev.orrery.render.Renderable;
-import dev.orrery.render.Renderables;
-import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformSystem;
-import java.nio.FloatBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import org.joml.Matrix4d;
-import org.joml.Matrix4x3d;
-import org.joml.Matrix4x3f;
-import org.joml.Quaterniond;
-import org.joml.Vector3d;
-import org.joml.Vector3f;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ClipTest {
     private static float[] poseAt(Clip.Builder clip, double time) {
@@ -82,8 +51,8 @@ class ClipTest {
 
     @Test
     void equalTimesMakeAJump() {
-        Clip.Builder clip =
-                Clip.builder("c").position("arm", LINEAR, floats(0, 1, 1, 2), floats(0, 0, 0, 1, 0, 0, 5, 0, 0, 7, 0, 0));
+        Clip.Builder clip = Clip.builder("c")
+                .position("arm", LINEAR, floats(0, 1, 1, 2), floats(0, 0, 0, 1, 0, 0, 5, 0, 0, 7, 0, 0));
         assertThat(List.of(0.5, 1.0, 1.5)).map(time -> poseAt(clip, time)[0]).containsExactly(0.5f, 5f, 6f);
     }
 
@@ -105,7 +74,9 @@ class ClipTest {
 
     @Test
     void plainFloatsNeedNoEntityAndFadeFromTheirRestValues() {
-        Clip smile = Clip.builder("smile").floats("face", LINEAR, floats(0, 2), floats(0, 4, 2, 8)).build();
+        Clip smile = Clip.builder("smile")
+                .floats("face", LINEAR, floats(0, 2), floats(0, 4, 2, 8))
+                .build();
         Puppet p = new Puppet(ClipSet.of(smile).withRestFloats("face", 3, 0));
         assertThat(p.animators.getFloat(p.root, "face", 0)).isEqualTo(3);
         p.animators.crossFade(p.root, "smile", 2);

@@ -94,7 +94,9 @@ final class Crowd implements AutoCloseable {
 
     @SuppressWarnings("deprecation") // Thread.threadId is newer than Java 17.
     private long allocatedByWorkers(ThreadMXBean bean) {
-        return threads.stream().mapToLong(thread -> bean.getThreadAllocatedBytes(thread.getId())).sum();
+        return threads.stream()
+                .mapToLong(thread -> bean.getThreadAllocatedBytes(thread.getId()))
+                .sum();
     }
 
     @Override

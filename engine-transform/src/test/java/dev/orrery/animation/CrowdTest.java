@@ -31,7 +31,9 @@ class CrowdTest {
     void workersCanHelpWithoutALoop() {
         Puppet p = new Puppet(Puppet.slide("reach", "arm", 1, 1).build());
         p.animators.play(p.root, "reach");
-        long[] crowd = LongStream.range(0, 1500).map(i -> p.hierarchy.duplicate(p.root)).toArray();
+        long[] crowd = LongStream.range(0, 1500)
+                .map(i -> p.hierarchy.duplicate(p.root))
+                .toArray();
         try (JobScheduler jobs = JobScheduler.builder().workers(2).build()) {
             p.system.advance(p.world, 0.25, jobs);
         }
@@ -42,14 +44,19 @@ class CrowdTest {
     @Test
     void aSteadyTickAllocatesNothingAndLoadsNoClassThatUsesUnsafe() throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder builder = new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-verbose:class", Crowd.class.getName());
+        ProcessBuilder builder =
+                new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-verbose:class", Crowd.class.getName());
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process process = builder.redirectErrorStream(true).start();
         try {
-            List<String> lines =
-                    new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).lines().toList();
+            List<String> lines = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
             assertThat(lines).filteredOn(line -> !line.startsWith("[")).contains("0 bytes for 2200 matrices a tick");
-            assertThat(lines).filteredOn(line -> line.contains(" org.joml.")).isNotEmpty().noneMatch(line -> line.contains("MemUtil"));
+            assertThat(lines)
+                    .filteredOn(line -> line.contains(" org.joml."))
+                    .isNotEmpty()
+                    .noneMatch(line -> line.contains("MemUtil"));
         } finally {
             process.destroyForcibly();
         }

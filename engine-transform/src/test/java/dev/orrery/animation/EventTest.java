@@ -1,52 +1,24 @@
 package dev.orrery.animation;
 
-import static dev.orrery.animation.Interpolation.CUBIC;
-import static dev.orrery.animation.Interpolation.LINEAR;
-import static dev.orrery.animation.Interpolation.STEP;
-import static dev.orrery.animation.Puppet.BONES;
 import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
-import dev.orrery.ecs.ComponentType;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Query;
-import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobScheduler;
-import dev.orrery.loop.EngineLoop;
-import dev.orrery.loop.Phase;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.render.Cameras;
-import dev.orrery.render.DepthRange;
-import dev.orrery.render.RenderChain;
-import dev.orrery.render.Renderable;
-import dev.orrery.render.Renderables;
-import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformSystem;
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import org.joml.Matrix4d;
-import org.joml.Matrix4x3d;
-import org.joml.Matrix4x3f;
-import org.joml.Quaterniond;
-import org.joml.Vector3d;
-import org.joml.Vector3f;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EventTest {
-    private final Clip walk = slide("walk", "leg", 1, 1).event(0.5, "middle").event(0, "start").event(1, "end").build();
+    private final Clip walk = slide("walk", "leg", 1, 1)
+            .event(0.5, "middle")
+            .event(0, "start")
+            .event(1, "end")
+            .build();
     private final Clip wave = slide("wave", "arm", 2, 1).event(1, "hello").build();
     private final Puppet p = new Puppet(ClipSet.of(walk, wave).withBlend("both", floats(0, 1), "walk", "wave"));
     private final AnimationEvents events = p.animators.newEventQueue();

@@ -38,7 +38,9 @@ record Pose(Vector3d position, Quaterniond rotation, Vector3d scale) {
         return new Pose(
                 to.position.sub(from.position, new Vector3d()).mul(weight).add(position),
                 rotation.mul(sum(new Quaterniond(), 1 - weight, turn, weight), new Quaterniond()),
-                new Vector3d(1).lerp(to.scale.div(from.scale, new Vector3d()), weight).mul(scale));
+                new Vector3d(1)
+                        .lerp(to.scale.div(from.scale, new Vector3d()), weight)
+                        .mul(scale));
     }
 
     /** Of the two quaternions for the rotation, it gives the one that is nearer to a pose's. */

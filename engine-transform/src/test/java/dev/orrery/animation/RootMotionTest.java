@@ -1,46 +1,15 @@
 package dev.orrery.animation;
 
-import static dev.orrery.animation.Interpolation.CUBIC;
 import static dev.orrery.animation.Interpolation.LINEAR;
-import static dev.orrery.animation.Interpolation.STEP;
-import static dev.orrery.animation.Puppet.BONES;
-import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.orrery.ecs.ComponentType;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Query;
-import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobScheduler;
-import dev.orrery.loop.EngineLoop;
-import dev.orrery.loop.Phase;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.render.Cameras;
-import dev.orrery.render.DepthRange;
-import dev.orrery.render.RenderChain;
-import dev.orrery.render.Renderable;
-import dev.orrery.render.Renderables;
-import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformSystem;
-import java.nio.FloatBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import org.joml.Matrix4d;
 import org.joml.Matrix4x3d;
 import org.joml.Matrix4x3f;
-import org.joml.Quaterniond;
-import org.joml.Vector3d;
-import org.joml.Vector3f;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,7 +42,9 @@ class RootMotionTest {
             expected.mul(loop);
         }
         Matrix4x3d found = new Matrix4x3d().set(worldOf(p, p.root));
-        assertThat(found.equals(ticks > 0 ? expected : expected.invert(), 1e-4)).as("%s", found).isTrue();
+        assertThat(found.equals(ticks > 0 ? expected : expected.invert(), 1e-4))
+                .as("%s", found)
+                .isTrue();
     }
 
     @Test
@@ -109,7 +80,8 @@ class RootMotionTest {
         Puppet moved = both.get(0);
         for (int tick = 0; tick < 10; tick++) {
             both.forEach(p -> p.advance(0.11));
-            assertThat(worldOf(moved, moved.arm).equals(worldOf(both.get(1), both.get(1).arm), 1e-4f)).isTrue();
+            assertThat(worldOf(moved, moved.arm).equals(worldOf(both.get(1), both.get(1).arm), 1e-4f))
+                    .isTrue();
             Pose first = tumble.at("hips", 0);
             assertThat(moved.pose(moved.hips)[0]).isCloseTo((float) first.position().x, within(1e-5f));
             assertThat(moved.pose(moved.hips)[1]).isCloseTo((float) first.position().y, within(1e-5f));
@@ -119,7 +91,9 @@ class RootMotionTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 64})
     void aCrossFadeBlendsTheSpeedsAndASeekMovesNothing(int ticks) {
-        Puppet p = new Puppet(ClipSet.of(slide("walk", "hips", 1, 1).build(), slide("run", "hips", 0.5, 2).build())
+        Puppet p = new Puppet(ClipSet.of(
+                        slide("walk", "hips", 1, 1).build(),
+                        slide("run", "hips", 0.5, 2).build())
                 .withRootMotion("hips", false));
         p.animators.play(p.root, "walk");
         p.animators.seek(p.root, 0.75);

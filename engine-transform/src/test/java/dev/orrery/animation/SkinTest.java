@@ -1,49 +1,25 @@
 package dev.orrery.animation;
 
-import static dev.orrery.animation.Interpolation.CUBIC;
-import static dev.orrery.animation.Interpolation.LINEAR;
-import static dev.orrery.animation.Interpolation.STEP;
-import static dev.orrery.animation.Puppet.BONES;
-import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.orrery.ecs.ComponentType;
-import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.Query;
-import dev.orrery.ecs.World;
-import dev.orrery.jobs.JobScheduler;
 import dev.orrery.loop.EngineLoop;
-import dev.orrery.loop.Phase;
-import dev.orrery.motion.Interpolated;
-import dev.orrery.render.Cameras;
 import dev.orrery.render.DepthRange;
-import dev.orrery.render.RenderChain;
 import dev.orrery.render.Renderable;
 import dev.orrery.render.Renderables;
-import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
-import dev.orrery.transform.TransformSystem;
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import org.joml.Matrix4d;
 import org.joml.Matrix4x3d;
 import org.joml.Matrix4x3f;
-import org.joml.Quaterniond;
 import org.joml.Vector3d;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SkinTest {
     private static final long TICK = 125_000_000;
@@ -51,7 +27,8 @@ class SkinTest {
             new Matrix4x3d().translate(0, -2, 0),
             new Matrix4x3d().rotateZ(Math.PI / 2).translate(0, -3, 0));
 
-    private final Puppet p = new Puppet(new RandomClip("dance", 2).clip, slide("reach", "arm", 1, -40).build());
+    private final Puppet p = new Puppet(
+            new RandomClip("dance", 2).clip, slide("reach", "arm", 1, -40).build());
     private final Stagehand s = new Stagehand(p);
     private final EngineLoop loop = s.builder.workers(0).build();
 
@@ -79,10 +56,13 @@ class SkinTest {
             long bone = s.skins.joint(mesh, joint);
             Matrix4x3d expected = p.world.isAlive(bone) ? render(bone).mul(INVERSE_BINDS.get(joint)) : render(mesh);
             assertThat(palette(mesh, joint).equals(expected, 1e-5)).isTrue();
-            assertThat(new Matrix4x3d().set(s.skins.jointMatrix(mesh, joint, new Matrix4x3f())).equals(expected, 1e-5))
+            assertThat(new Matrix4x3d()
+                            .set(s.skins.jointMatrix(mesh, joint, new Matrix4x3f()))
+                            .equals(expected, 1e-5))
                     .isTrue();
             float[] v = Stagehand.VERTICES;
-            Vector3d vertex = expected.transformPosition(new Vector3d(v[3 * joint], v[3 * joint + 1], v[3 * joint + 2]));
+            Vector3d vertex =
+                    expected.transformPosition(new Vector3d(v[3 * joint], v[3 * joint + 1], v[3 * joint + 2]));
             for (int axis = 0; axis < 3; axis++) {
                 assertThat(vertex.get(axis)).isCloseTo(centre.get(axis), within(half.get(axis) + 1e-6));
             }

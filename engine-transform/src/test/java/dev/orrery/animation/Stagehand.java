@@ -13,7 +13,9 @@ final class Stagehand {
 
     /** The arm was bound a quarter turn from its rest pose. */
     static final Skin SKIN = Skin.of(
-            new float[] {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1},
+            new float[] {
+                1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1
+            },
             VERTICES,
             new int[] {0, 9, 1, 9},
             new float[] {1, 0, 1, 0});

@@ -38,21 +38,29 @@ final class RandomGame implements AutoCloseable {
         Cameras.of(world).setPerspective(camera, 1, 1, 1, 500, DepthRange.NEGATIVE_ONE_TO_ONE);
         transforms.setPosition(camera, 0, 0, 60);
         Query meters = world.query().all(ODOMETER).build();
-        SystemAccess measuring = SystemAccess.builder().read(WorldTransform.TYPE).write(ODOMETER).build();
+        SystemAccess measuring =
+                SystemAccess.builder().read(WorldTransform.TYPE).write(ODOMETER).build();
         EngineSystem measure = EngineSystem.of(
                 "Measure",
                 Phase.FIXED_UPDATE,
                 measuring,
                 (context, dependency) -> meters.schedule(context.jobs(), this::measure, dependency));
-        EngineSystem edit = EngineSystem.of("Edit", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, dependency) -> {
-            Random random = new Random(new SplittableRandom(seed << 32 | context.time().stepCount() << 8 | input).nextLong());
-            edit(random);
-            midStep.run();
-            edit(random);
-            return dependency;
-        });
-        EngineLoop.Builder builder =
-                EngineLoop.builder().world(world).workers(workers).fixedRate(50).add(measure).add(edit).order(measure, edit);
+        EngineSystem edit =
+                EngineSystem.of("Edit", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, dependency) -> {
+                    Random random = new Random(
+                            new SplittableRandom(seed << 32 | context.time().stepCount() << 8 | input).nextLong());
+                    edit(random);
+                    midStep.run();
+                    edit(random);
+                    return dependency;
+                });
+        EngineLoop.Builder builder = EngineLoop.builder()
+                .world(world)
+                .workers(workers)
+                .fixedRate(50)
+                .add(measure)
+                .add(edit)
+                .order(measure, edit);
         RenderChain.install(builder);
         loop = builder.build();
     }
@@ -60,7 +68,8 @@ final class RandomGame implements AutoCloseable {
     private void measure(Chunk chunk, Rows rows) {
         Matrix4x3f matrix = new Matrix4x3f();
         for (int row = 0; row < chunk.size(); row++) {
-            chunk.write(ODOMETER).add(row, transforms.worldMatrix(chunk.entity(row), matrix).m30());
+            chunk.write(ODOMETER)
+                    .add(row, transforms.worldMatrix(chunk.entity(row), matrix).m30());
         }
     }
 
@@ -82,9 +91,12 @@ final class RandomGame implements AutoCloseable {
                 world.create(THING);
             }
         } else if (burst < 15) {
-            all.stream().filter(each -> !world.has(each, LocalTransform.TYPE) && random.nextInt(9) > 0).forEach(world::destroy);
+            all.stream()
+                    .filter(each -> !world.has(each, LocalTransform.TYPE) && random.nextInt(9) > 0)
+                    .forEach(world::destroy);
         }
-        all.removeIf(each -> !world.isAlive(each) || (!world.has(each, LocalTransform.TYPE) && random.nextInt(200) > 0));
+        all.removeIf(
+                each -> !world.isAlive(each) || (!world.has(each, LocalTransform.TYPE) && random.nextInt(200) > 0));
         for (int i = 0; i < 14; i++) {
             if (all.isEmpty() || random.nextInt(5) == 0) {
                 long fresh = world.create(THING, Renderable.TYPE);
@@ -143,7 +155,8 @@ final class RandomGame implements AutoCloseable {
     List<Object> simulation() {
         List<Object> state = new ArrayList<>(List.of(world.digest(), world.entityCount()));
         for (long entity : things()) {
-            state.add(List.of(entity, world.chunkOf(entity).index(), hierarchy.parent(entity), hierarchy.nextSibling(entity)));
+            state.add(List.of(
+                    entity, world.chunkOf(entity).index(), hierarchy.parent(entity), hierarchy.nextSibling(entity)));
         }
         return state;
     }
@@ -153,8 +166,10 @@ final class RandomGame implements AutoCloseable {
         List<Object> state = new ArrayList<>();
         for (long entity : things()) {
             if (world.has(entity, LocalTransform.TYPE)) {
-                state.add(List.of("world", entity, Arrays.toString(transforms.worldMatrix4x4(entity, new float[16], 0))));
-                state.add(List.of("render", entity, Arrays.toString(transforms.renderMatrix4x4(entity, new float[16], 0))));
+                state.add(
+                        List.of("world", entity, Arrays.toString(transforms.worldMatrix4x4(entity, new float[16], 0))));
+                state.add(List.of(
+                        "render", entity, Arrays.toString(transforms.renderMatrix4x4(entity, new float[16], 0))));
             }
         }
         DrawList list = Cameras.of(world).drawList(camera);

@@ -53,7 +53,9 @@ class RollbackPropertyTest {
                 restore(game, moments.get(random.nextInt(moments.size())), random, seed);
             }
             long now = game.loop.time().stepCount();
-            List<Moment> bases = moments.stream().filter(each -> each.isTrue && each.step < now).toList();
+            List<Moment> bases = moments.stream()
+                    .filter(each -> each.isTrue && each.step < now)
+                    .toList();
             Moment base = bases.get(random.nextInt(bases.size()));
             restore(game, base, random, seed);
             game.input = 0;
@@ -68,10 +70,18 @@ class RollbackPropertyTest {
     /** Keeps six moments, and reuses their snapshots. The two latest true ones stay. */
     private static void keep(RandomGame game, List<Moment> moments, Random random) {
         List<Moment> spare = new ArrayList<>(moments);
-        long[] trueSteps = moments.stream().filter(Moment::isTrue).mapToLong(Moment::step).distinct().sorted().toArray();
+        long[] trueSteps = moments.stream()
+                .filter(Moment::isTrue)
+                .mapToLong(Moment::step)
+                .distinct()
+                .sorted()
+                .toArray();
         for (int i = Math.max(0, trueSteps.length - 2); i < trueSteps.length; i++) {
             long step = trueSteps[i];
-            spare.remove(spare.stream().filter(each -> each.isTrue && each.step == step).findFirst().orElseThrow());
+            spare.remove(spare.stream()
+                    .filter(each -> each.isTrue && each.step == step)
+                    .findFirst()
+                    .orElseThrow());
         }
         WorldSnapshot snapshot = moments.size() < 6
                 ? new WorldSnapshot()
@@ -94,7 +104,9 @@ class RollbackPropertyTest {
     private static void assertSame(List<Object> found, List<Object> wanted, long seed, int round) {
         for (int i = 0; i < Math.min(found.size(), wanted.size()); i++) {
             if (!found.get(i).equals(wanted.get(i))) {
-                assertThat(found.get(i)).as("seed %d, round %d, item %d", seed, round, i).isEqualTo(wanted.get(i));
+                assertThat(found.get(i))
+                        .as("seed %d, round %d, item %d", seed, round, i)
+                        .isEqualTo(wanted.get(i));
             }
         }
         assertThat(found.size()).as("seed %d, round %d", seed, round).isEqualTo(wanted.size());

@@ -23,14 +23,16 @@ class RollbackTest {
     private final World world = new World();
     private final Transforms transforms = Transforms.of(world);
     private final WorldSnapshot saved = new WorldSnapshot();
-    private final EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(0).fixedRate(50);
+    private final EngineLoop.Builder builder =
+            EngineLoop.builder().world(world).workers(0).fixedRate(50);
     private final RenderChain chain = RenderChain.install(builder);
 
     private EngineLoop stepping(Consumer<LoopTime> step) {
-        return builder.add(EngineSystem.of("Game", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, dependency) -> {
-                    step.accept(context.time());
-                    return dependency;
-                }))
+        return builder.add(
+                        EngineSystem.of("Game", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, dependency) -> {
+                            step.accept(context.time());
+                            return dependency;
+                        }))
                 .build();
     }
 

@@ -10,7 +10,6 @@ import dev.orrery.ecs.SaveException;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.TransformFunction;
 import dev.orrery.transform.Transforms;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -56,7 +55,8 @@ class BadSavesTest {
         World world = new World();
         long[] loaded = Game.FORMAT.load(world, scene(POSE, 2, of(2, 3), of(1, 3), 0));
         assertThat(Hierarchy.of(world).child(loaded[2], 0)).isEqualTo(loaded[1]);
-        assertThat(Transforms.of(world).worldPosition(loaded[0], new Vector3f())).isEqualTo(new Vector3f(2, 4, 6));
+        assertThat(Transforms.of(world).worldPosition(loaded[0], new Vector3f()))
+                .isEqualTo(new Vector3f(2, 4, 6));
     }
 
     @Test

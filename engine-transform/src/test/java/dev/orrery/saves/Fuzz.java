@@ -13,7 +13,20 @@ import java.util.Random;
  */
 final class Fuzz {
     private static final int[] AWKWARD = {
-        0, 1, 2, 3, 7, -1, 1 << 20, 31_999_999, Integer.MAX_VALUE, Integer.MIN_VALUE, 0x7FC00000, 0x7F800000, 0x7F7FFFFF, 0x7FEFFFFF
+        0,
+        1,
+        2,
+        3,
+        7,
+        -1,
+        1 << 20,
+        31_999_999,
+        Integer.MAX_VALUE,
+        Integer.MIN_VALUE,
+        0x7FC00000,
+        0x7F800000,
+        0x7F7FFFFF,
+        0x7FEFFFFF
     };
 
     private Fuzz() {}
@@ -66,7 +79,10 @@ final class Fuzz {
         switch (random.nextInt(8)) {
             case 0, 1 -> file[at] ^= (byte) (1 << random.nextInt(8));
             case 2, 3 -> file[at] = (byte) random.nextInt(12);
-            case 4, 5 -> ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).putInt(at, AWKWARD[random.nextInt(AWKWARD.length)]);
+            case 4, 5 ->
+                ByteBuffer.wrap(file)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .putInt(at, AWKWARD[random.nextInt(AWKWARD.length)]);
             case 6 -> System.arraycopy(file, random.nextInt(file.length - length), file, at, length);
             default -> {
                 System.arraycopy(file, at + length, file, at, file.length - at - length);

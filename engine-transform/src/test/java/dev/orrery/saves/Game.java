@@ -1,7 +1,5 @@
 package dev.orrery.saves;
 
-import java.util.stream.IntStream;
-import java.util.function.LongFunction;
 import dev.orrery.animation.AnimationChain;
 import dev.orrery.animation.AnimationLayer;
 import dev.orrery.animation.Animators;
@@ -38,6 +36,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import org.joml.Matrix4f;
 import org.joml.Vector3d;
 import org.joml.Vector3dc;
@@ -48,8 +48,8 @@ import org.joml.Vector3fc;
 final class Game implements AutoCloseable {
     static final ComponentType<EntityColumn> TARGET = ComponentType.entities("Target", 1);
     static final ComponentType<Trail> TRAIL = ComponentType.of("Trail", Trail::new);
-    static final TransformFunction FOLLOW = (matrix, references) -> references.forEach(
-            other -> matrix.m30(matrix.m30() + other.m30() / 2));
+    static final TransformFunction FOLLOW =
+            (matrix, references) -> references.forEach(other -> matrix.m30(matrix.m30() + other.m30() / 2));
     static final Clip WALK = Clip.builder("Walk")
             .position("Hips", Interpolation.LINEAR, new float[] {0, 1}, new float[] {0, 1, 0, 0, 1, 2})
             .position("Hand", Interpolation.LINEAR, new float[] {0, 1}, new float[] {0, 0, 0, 8, 0, 0})
@@ -86,8 +86,12 @@ final class Game implements AutoCloseable {
     static SaveFormat.Builder format(ClipSet clips) {
         return SaveFormat.builder()
                 .component("Target", TARGET)
-                .component("Trail", Codec.of(TRAIL, (trail, row, out) -> out.writeBytes(trail.get(row)),
-                        (trail, row, in) -> trail.set(row, in.readBytes())))
+                .component(
+                        "Trail",
+                        Codec.of(
+                                TRAIL,
+                                (trail, row, out) -> out.writeBytes(trail.get(row)),
+                                (trail, row, in) -> trail.set(row, in.readBytes())))
                 .asset("follow", FOLLOW)
                 .asset("clips", clips)
                 .asset("skin", SKIN);
@@ -125,14 +129,17 @@ final class Game implements AutoCloseable {
     List<String> describe(long[] entities) {
         Map<Long, Integer> numbers = new HashMap<>();
         Arrays.stream(entities).forEach(entity -> numbers.put(entity, numbers.size()));
-        LongFunction<String> name =
-                entity -> world.isAlive(entity) ? "#" + numbers.get(entity) : "none";
-        return Arrays.stream(entities).mapToObj(entity -> describe(entity, name)).toList();
+        LongFunction<String> name = entity -> world.isAlive(entity) ? "#" + numbers.get(entity) : "none";
+        return Arrays.stream(entities)
+                .mapToObj(entity -> describe(entity, name))
+                .toList();
     }
 
     private String describe(long e, LongFunction<String> name) {
-        List<Object> facts = new ArrayList<>(List.of(name.apply(e), "name " + Names.of(world).get(e)));
-        facts.add("on " + Disabling.of(world).isEnabled(e) + "/" + Disabling.of(world).isEnabledInHierarchy(e));
+        List<Object> facts =
+                new ArrayList<>(List.of(name.apply(e), "name " + Names.of(world).get(e)));
+        facts.add("on " + Disabling.of(world).isEnabled(e) + "/"
+                + Disabling.of(world).isEnabledInHierarchy(e));
         if (world.has(e, LocalTransform.TYPE)) {
             facts.add("child " + hierarchy.siblingIndex(e) + " of " + name.apply(hierarchy.parent(e)));
             facts.add("pose " + Arrays.toString(transforms.pose(e, new float[10], 0)));
@@ -161,16 +168,19 @@ final class Game implements AutoCloseable {
         }
         if (world.has(e, Cameras.TYPE)) {
             Cameras all = Cameras.of(world);
-            facts.add("camera " + all.layers(e) + " " + Arrays.toString(all.projection(e, new Matrix4f()).get(new float[16])));
+            facts.add("camera " + all.layers(e) + " "
+                    + Arrays.toString(all.projection(e, new Matrix4f()).get(new float[16])));
         }
         if (world.has(e, Animators.TYPE)) {
             facts.add("paused " + animators.isPaused(e) + ", morph " + animators.getFloat(e, "Hand", 0));
             for (AnimationLayer layer : List.of(animators, animators.layer("Arms"))) {
-                facts.add(List.of("" + layer.current(e), layer.time(e), layer.speed(e), layer.weight(e), layer.parameter(e)));
+                facts.add(List.of(
+                        "" + layer.current(e), layer.time(e), layer.speed(e), layer.weight(e), layer.parameter(e)));
             }
         }
         if (world.has(e, Skins.TYPE)) {
-            facts.add("skin " + (Skins.of(world).skin(e) == SKIN) + " on " + name.apply(Skins.of(world).joint(e, 0)));
+            facts.add("skin " + (Skins.of(world).skin(e) == SKIN) + " on "
+                    + name.apply(Skins.of(world).joint(e, 0)));
         }
         if (world.has(e, TARGET)) {
             facts.add("target " + name.apply(world.getEntity(e, TARGET, 0)));
@@ -187,7 +197,8 @@ final class Game implements AutoCloseable {
 
     /** In hexadecimal, which every JDK prints alike. */
     static String text(Vector3dc v) {
-        return "(" + Double.toHexString(v.x()) + " " + Double.toHexString(v.y()) + " " + Double.toHexString(v.z()) + ")";
+        return "(" + Double.toHexString(v.x()) + " " + Double.toHexString(v.y()) + " " + Double.toHexString(v.z())
+                + ")";
     }
 
     @Override

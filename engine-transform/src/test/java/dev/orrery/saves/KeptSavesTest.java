@@ -27,7 +27,9 @@ class KeptSavesTest {
             long[] loaded = Game.FORMAT.load(game.world, resource("version-1.save"));
 
             assertThat(game.describe(loaded))
-                    .isEqualTo(new String(resource("version-1.txt"), StandardCharsets.UTF_8).lines().toList());
+                    .isEqualTo(new String(resource("version-1.txt"), StandardCharsets.UTF_8)
+                            .lines()
+                            .toList());
             assertThat(game.large.origin(new Vector3d())).isEqualTo(new Vector3d(4.5e12, 0, 0));
             long ship = game.large.followed();
             Names names = Names.of(game.world);
@@ -35,9 +37,11 @@ class KeptSavesTest {
 
             game.tick();
             // Halfway to the ship's x of 1 is added to the marker's own, which is the ship's too.
-            assertThat(game.transforms.worldPosition(names.find(ship, "Marker"), new Vector3f()).x).isEqualTo(1.5f);
+            assertThat(game.transforms.worldPosition(names.find(ship, "Marker"), new Vector3f()).x)
+                    .isEqualTo(1.5f);
             // It has walked for three ticks of 1/16 s, at 2 a second.
-            assertThat(game.transforms.position(names.find(ship, "Hero"), new Vector3f()).z).isEqualTo(0.375f);
+            assertThat(game.transforms.position(names.find(ship, "Hero"), new Vector3f()).z)
+                    .isEqualTo(0.375f);
             DrawList seen = Cameras.of(game.world).drawList(names.find(ship, "Eye"));
             assertThat(seen.view(new Matrix4x3f()).m32()).isEqualTo(-20);
             assertThat(seen.instanceCount()).isEqualTo(2);

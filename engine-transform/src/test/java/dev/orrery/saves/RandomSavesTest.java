@@ -190,9 +190,10 @@ class RandomSavesTest {
                 }
             }
             case 22 -> game.character(a);
-            case 23 -> LongStream.of(game.entities())
-                    .filter(entity -> world.has(entity, Animators.TYPE))
-                    .forEach(entity -> animate(game, random, entity));
+            case 23 ->
+                LongStream.of(game.entities())
+                        .filter(entity -> world.has(entity, Animators.TYPE))
+                        .forEach(entity -> animate(game, random, entity));
             default -> game.tick();
         }
     }

@@ -65,7 +65,8 @@ class SavedScenesTest {
                 .isInstanceOf(SaveException.class)
                 .hasMessageContainingAll("'orrery.Animator'", "ClipSet", "asset");
         ComputedTransforms.of(game.world).set(hero, (matrix, references) -> {});
-        assertThatThrownBy(this::saved).hasMessageContainingAll("computed transform of " + Entity.toString(hero), "asset");
+        assertThatThrownBy(this::saved)
+                .hasMessageContainingAll("computed transform of " + Entity.toString(hero), "asset");
     }
 
     @Test

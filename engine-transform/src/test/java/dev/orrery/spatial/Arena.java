@@ -28,7 +28,8 @@ class Arena {
     final Cameras cameras = Cameras.of(world);
     final Volumes volumes = Volumes.of(world);
     final Disabling disabling = Disabling.of(world);
-    final EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(0).fixedRate(50);
+    final EngineLoop.Builder builder =
+            EngineLoop.builder().world(world).workers(0).fixedRate(50);
     final Hits hits = new Hits();
 
     /** Creates a renderable of size one. */

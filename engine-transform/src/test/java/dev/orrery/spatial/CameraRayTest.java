@@ -37,7 +37,8 @@ class CameraRayTest extends Arena {
             loop.tick(STEP);
             cameras.setPerspective(camera, 1, 2, 1, 100, range);
             check(target, beside, 100);
-            Matrix4f offCenter = cameras.projection(camera, new Matrix4f()).m20(0.3f).m21(-0.2f);
+            Matrix4f offCenter =
+                    cameras.projection(camera, new Matrix4f()).m20(0.3f).m21(-0.2f);
             cameras.setProjection(camera, offCenter, range);
             check(target, beside, 100);
             cameras.setPerspective(camera, 1, 2, 1, Float.POSITIVE_INFINITY, range);
@@ -63,7 +64,8 @@ class CameraRayTest extends Arena {
         Vector3f start = view.transformPosition(origin, new Vector3f());
         Vector3f along = view.transformDirection(direction, new Vector3f());
         assertThat(start.z).isCloseTo(-1, within(1e-4f));
-        assertThat(along.distance(new Vector3f(3, 2, -20).sub(start).normalize())).isLessThan(1e-5f);
+        assertThat(along.distance(new Vector3f(3, 2, -20).sub(start).normalize()))
+                .isLessThan(1e-5f);
         assertThat(start.z + length * along.z).isCloseTo(-far, within(0.01f));
 
         SpatialQueries drawn = SpatialQueries.drawn(world);
@@ -87,8 +89,10 @@ class CameraRayTest extends Arena {
 
     @Test
     void badPixelsAndACameraWithNoPictureAreRefused() {
-        assertThatIllegalArgumentException().isThrownBy(() -> cameras.ray(camera, Float.NaN, 1, 2, 2, origin, direction));
-        assertThatIllegalArgumentException().isThrownBy(() -> cameras.frustum(camera, 0, 0, 1, 1, 0, 2, new Matrix4d()));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> cameras.ray(camera, Float.NaN, 1, 2, 2, origin, direction));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> cameras.frustum(camera, 0, 0, 1, 1, 0, 2, new Matrix4d()));
         transforms.setScale(camera, 0, 1, 1);
         resolved();
         assertThatIllegalStateException().isThrownBy(() -> cameras.ray(camera, 1, 1, 2, 2, origin, direction));

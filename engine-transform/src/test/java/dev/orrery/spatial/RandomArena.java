@@ -85,7 +85,8 @@ final class RandomArena extends Arena {
     void step() {
         for (long entity : trees) {
             if (world.has(entity, Interpolated.TYPE)) {
-                transforms.setPosition(entity, transforms.position(entity, new Vector3f()).add(within(1), 0, within(1)));
+                transforms.setPosition(
+                        entity, transforms.position(entity, new Vector3f()).add(within(1), 0, within(1)));
             }
         }
     }
@@ -133,7 +134,8 @@ final class RandomArena extends Arena {
                         : transforms.worldMatrix(entity, new Matrix4x3f());
                 if (!drawn && world.has(entity, Volumes.TYPE)) {
                     Vector3f min = volumes.boundsMin(entity, new Vector3f());
-                    solids.add(new Solid(entity, volumes.layers(entity), m, min, volumes.boundsMax(entity, new Vector3f())));
+                    solids.add(new Solid(
+                            entity, volumes.layers(entity), m, min, volumes.boundsMax(entity, new Vector3f())));
                 } else if (world.has(entity, Renderable.TYPE)) {
                     Vector3f min = renderables.boundsMin(entity, new Vector3f());
                     Vector3f max = renderables.boundsMax(entity, new Vector3f());

@@ -34,9 +34,8 @@ class RandomQueryTest {
         RandomArena arena = new RandomArena(workers);
         RenderChain.install(arena.builder.workers(workers));
         arena.add(Phase.FIXED_UPDATE, SystemAccess.builder().include(SystemAccess.EXCLUSIVE), context -> arena.step());
-        SystemAccess.Builder asks = SystemAccess.builder()
-                .include(SpatialQueries.PICKING)
-                .read(SpatialQueries.RESOURCE, Volumes.TYPE);
+        SystemAccess.Builder asks =
+                SystemAccess.builder().include(SpatialQueries.PICKING).read(SpatialQueries.RESOURCE, Volumes.TYPE);
         int[] tick = {0};
         arena.add(Phase.RENDER, asks, context -> {
             // In every tick, since only an index that is searched moves what rests into its tree.
@@ -73,7 +72,9 @@ class RandomQueryTest {
         Vector3f point = vector(random, RandomArena.SIDE / 2f);
         if (style == 0) {
             // Inside a box, which is one of the trees' half of the time.
-            point.set(all.get(random.nextInt(random.nextBoolean() ? 300 : all.size())).center()).add(vector(random, 0.01f));
+            point.set(all.get(random.nextInt(random.nextBoolean() ? 300 : all.size()))
+                            .center())
+                    .add(vector(random, 0.01f));
         } else if (style == 1) {
             // Along an axis, in the planes of the faces and the flat boxes of the lattice.
             point.mul(2, 0.5f, 2).round().mul(0.5f);
@@ -118,7 +119,8 @@ class RandomQueryTest {
 
     private static Vector3f vector(Random random, float reach) {
         float height = Math.min(reach, 4);
-        return new Vector3f(random.nextFloat(-reach, reach), random.nextFloat(-height, height), random.nextFloat(-reach, reach));
+        return new Vector3f(
+                random.nextFloat(-reach, reach), random.nextFloat(-height, height), random.nextFloat(-reach, reach));
     }
 
     /** Only a box within rounding of the reach, or of the last hit, may go either way. */

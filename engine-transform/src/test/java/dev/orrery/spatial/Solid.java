@@ -54,7 +54,8 @@ final class Solid {
         double most = Double.NEGATIVE_INFINITY;
         for (int i = 0; i < 6; i++) {
             Vector4d p = frustum.frustumPlane(i, new Vector4d());
-            double best = p.x * (p.x > 0 ? max.x : min.x) + p.y * (p.y > 0 ? max.y : min.y) + p.z * (p.z > 0 ? max.z : min.z);
+            double best =
+                    p.x * (p.x > 0 ? max.x : min.x) + p.y * (p.y > 0 ? max.y : min.y) + p.z * (p.z > 0 ? max.z : min.z);
             most = Math.max(most, -(best + p.w));
         }
         return most;

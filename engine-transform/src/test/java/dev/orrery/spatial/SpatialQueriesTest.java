@@ -64,8 +64,10 @@ class SpatialQueriesTest extends Arena {
         transforms.setScale(plank, 10, 1, 0.1f);
         transforms.setRotation(plank, new Quaternionf().rotationY((float) (Math.PI / 4)));
         Vector3f down = new Vector3f(0, -1, 0);
-        assertThat(resolved().raycast(new Vector3f(3, 5, 3), down, 10, -1, hits)).isFalse();
-        assertThat(resolved().raycast(new Vector3f(3, 5, -3), down, 10, -1, hits)).isTrue();
+        assertThat(resolved().raycast(new Vector3f(3, 5, 3), down, 10, -1, hits))
+                .isFalse();
+        assertThat(resolved().raycast(new Vector3f(3, 5, -3), down, 10, -1, hits))
+                .isTrue();
         assertThat(around(resolved(), 3, 0, 3, 0)).containsExactly(plank);
     }
 
@@ -73,19 +75,23 @@ class SpatialQueriesTest extends Arena {
     void touchingCountsAndTheNextFloatDoesNot() {
         box(10, 0, 0);
         SpatialQueries space = resolved();
-        assertThat(space.raycast(new Vector3f(0, 0.5f, -0.5f), X, 9.5f, -1, hits)).isTrue();
-        assertThat(space.raycast(new Vector3f(0, Math.nextUp(0.5f), 0), X, 20, -1, hits)).isFalse();
+        assertThat(space.raycast(new Vector3f(0, 0.5f, -0.5f), X, 9.5f, -1, hits))
+                .isTrue();
+        assertThat(space.raycast(new Vector3f(0, Math.nextUp(0.5f), 0), X, 20, -1, hits))
+                .isFalse();
         assertThat(space.raycast(ZERO, X, Math.nextDown(9.5f), -1, hits)).isFalse();
         assertThat(space.overlapSphere(ZERO, 9.5f, -1, hits)).isOne();
         assertThat(space.overlapSphere(ZERO, Math.nextDown(9.5f), -1, hits)).isZero();
         assertThat(space.overlapBox(ZERO, new Vector3f(9.5f, 0, 0), -1, hits)).isOne();
-        assertThat(space.overlapBox(ZERO, new Vector3f(Math.nextDown(9.5f), 0, 0), -1, hits)).isZero();
+        assertThat(space.overlapBox(ZERO, new Vector3f(Math.nextDown(9.5f), 0, 0), -1, hits))
+                .isZero();
     }
 
     @Test
     void amongThousandsAtOnePointTheLeastEntitiesComeFirst() {
         LongStream.range(0, 100).forEach(i -> world.destroy(box(0, 0, 0)));
-        List<Long> heap = IntStream.range(0, 3_000).mapToObj(i -> box(4, 0, 0)).sorted().toList();
+        List<Long> heap =
+                IntStream.range(0, 3_000).mapToObj(i -> box(4, 0, 0)).sorted().toList();
         SpatialQueries space = resolved();
         space.nearest(ZERO, 5, -1, hits);
         assertThat(entities(hits)).isEqualTo(heap.subList(0, 5));
@@ -105,7 +111,8 @@ class SpatialQueriesTest extends Arena {
         hierarchy.setParent(lost, parent);
         transforms.setScale(parent, most, 1, 1);
         assertThat(around(resolved(), -1e30f, 0, 0, Float.POSITIVE_INFINITY)).containsExactly(sky);
-        assertThat(resolved().raycastAll(new Vector3f(most), new Vector3f(1, 2, 3), 1, -1, hits)).isOne();
+        assertThat(resolved().raycastAll(new Vector3f(most), new Vector3f(1, 2, 3), 1, -1, hits))
+                .isOne();
     }
 
     @Test
@@ -130,7 +137,8 @@ class SpatialQueriesTest extends Arena {
                 () -> space.nearest(ZERO, -1, -1, hits),
                 () -> volumes.add(entity, nan, X, 1),
                 () -> Volumes.add(world.newCommandBuffer(), entity, X, ZERO, 1));
-        calls.forEach(call -> assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining("must"));
+        calls.forEach(call ->
+                assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining("must"));
         assertThat(entities(hits)).containsExactly(entity);
         assertThat(world.has(entity, Volumes.TYPE)).isFalse();
     }
@@ -177,20 +185,24 @@ class SpatialQueriesTest extends Arena {
     /** Each body runs from its nearest neighbour, with a turret on top. Some are replaced as they go. */
     private static List<String> chase(int ticksPerSecond) {
         Arena arena = new Arena();
-        long[] bodies = LongStream.range(0, 200).map(i -> arena.box(i * 7f % 40, 0, i * 13f % 37)).toArray();
+        long[] bodies = LongStream.range(0, 200)
+                .map(i -> arena.box(i * 7f % 40, 0, i * 13f % 37))
+                .toArray();
         for (long body : bodies) {
             arena.world.add(body, Interpolated.TYPE);
             arena.hierarchy.setParent(arena.box(0, 2, 0), body);
         }
         List<String> answers = new ArrayList<>();
-        SystemAccess.Builder access = SystemAccess.builder().read(SpatialQueries.RESOURCE).write(LocalTransform.TYPE);
+        SystemAccess.Builder access =
+                SystemAccess.builder().read(SpatialQueries.RESOURCE).write(LocalTransform.TYPE);
         arena.add(Phase.FIXED_UPDATE, access, context -> {
             StringBuilder text = new StringBuilder();
             for (long body : bodies) {
                 Vector3f at = arena.transforms.position(body, new Vector3f());
                 SpatialQueries.of(arena.world).nearest(at, 4, -1, other -> other != body, arena.hits);
                 text.append(entities(arena.hits)).append(arena.hits.distance(3));
-                Vector3f away = new Vector3f(at).sub(arena.transforms.worldPosition(arena.hits.entity(1), new Vector3f()));
+                Vector3f away =
+                        new Vector3f(at).sub(arena.transforms.worldPosition(arena.hits.entity(1), new Vector3f()));
                 arena.transforms.setPosition(body, at.add(0.1f * away.x, 0, 0.1f * away.z));
             }
             answers.add(text.toString());
@@ -213,7 +225,8 @@ class SpatialQueriesTest extends Arena {
         long body = box(0, 0, 0);
         world.add(body, Interpolated.TYPE);
         add(Phase.FIXED_UPDATE, SystemAccess.builder().write(LocalTransform.TYPE), context -> {
-            transforms.setPosition(body, transforms.position(body, new Vector3f()).add(10, 0, 0));
+            transforms.setPosition(
+                    body, transforms.position(body, new Vector3f()).add(10, 0, 0));
         });
         RenderChain.install(builder);
         try (EngineLoop loop = builder.build()) {

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
-    private static final List<String> ORDER = List.of("jobs", "ecs", "loop", "transform", "motion", "render", "animation");
+    private static final List<String> ORDER =
+            List.of("jobs", "ecs", "loop", "transform", "motion", "render", "animation");
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.orrery");

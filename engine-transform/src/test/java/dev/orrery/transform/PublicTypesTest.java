@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 class PublicTypesTest {
     private static final List<JavaClass> PUBLIC = new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                    .importPackages("dev.orrery.transform", "dev.orrery.motion", "dev.orrery.render", "dev.orrery.spatial")
+                    .importPackages(
+                            "dev.orrery.transform", "dev.orrery.motion", "dev.orrery.render", "dev.orrery.spatial")
                     .stream()
                     .filter(PublicTypesTest::isPublic)
                     .filter(type -> !type.getPackageName().contains(".internal"))

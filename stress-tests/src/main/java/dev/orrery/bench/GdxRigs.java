@@ -84,7 +84,8 @@ final class GdxRigs {
             // The controller holds the outgoing clip still, though it samples it all the same.
             if (controller.previous != null) {
                 float time = controller.previous.time + RigScript.TICK_SECONDS;
-                controller.previous.time = time < controller.previous.duration ? time : time - controller.previous.duration;
+                controller.previous.time =
+                        time < controller.previous.duration ? time : time - controller.previous.duration;
             }
             controller.update(RigScript.TICK_SECONDS);
         }

@@ -43,9 +43,11 @@ final class QueryComparisons {
         for (int round = 0; round < 3; round++) {
             for (int i = 0; i < Finder.BATCH; i++) {
                 for (Finder.Kind kind : Finder.Kind.values()) {
-                    List<Double> answers = finders.stream().map(finder -> finder.ask(kind)).toList();
+                    List<Double> answers =
+                            finders.stream().map(finder -> finder.ask(kind)).toList();
                     if (!answers.stream().allMatch(answer -> Math.abs(answer - answers.get(0)) < 1e-4)) {
-                        throw new IllegalStateException(FINDERS + " disagree on a query (" + kind.title + "): " + answers);
+                        throw new IllegalStateException(
+                                FINDERS + " disagree on a query (" + kind.title + "): " + answers);
                     }
                 }
             }
@@ -62,7 +64,8 @@ final class QueryComparisons {
     }
 
     private static List<String> cases(Stream<String> measures, List<String> who) {
-        return measures.flatMap(measure -> who.stream().map(each -> measure + "/" + each)).toList();
+        return measures.flatMap(measure -> who.stream().map(each -> measure + "/" + each))
+                .toList();
     }
 
     private static void setUp(FrameScene scene, Lineup lineup) {
@@ -82,25 +85,32 @@ final class QueryComparisons {
 
     static String report(Jmh jmh, List<FrameScene> scenes, boolean growth) {
         Targets targets = new Targets();
-        Table times = new Table(Stream.concat(Stream.of("Each"), FINDERS.stream()).toArray(String[]::new));
+        Table times =
+                new Table(Stream.concat(Stream.of("Each"), FINDERS.stream()).toArray(String[]::new));
         for (FrameScene scene : scenes) {
             Map<String, Samples> found = jmh.manyRounds(name(scene), 50, true);
             Stream.concat(kinds(), Stream.of(TICK)).forEach(measure -> {
                 boolean tick = measure.equals(TICK);
                 List<Samples> each = FINDERS.stream()
-                        .map(who -> Objects.requireNonNull(found.get(measure + "/" + who)).times(tick ? 1 : 1.0 / Finder.BATCH))
+                        .map(who -> Objects.requireNonNull(found.get(measure + "/" + who))
+                                .times(tick ? 1 : 1.0 / Finder.BATCH))
                         .toList();
                 Samples peer = each.get(each.get(1).median() <= each.get(2).median() ? 1 : 2);
                 String title = measure + " in " + scene.name();
-                targets.atLeast(title + ": speed against the better peer", peer.over(each.get(0)), tick ? 2 : 1, tick ? 5 : 3);
-                times.row(Stream.concat(Stream.of(title), each.stream().map(time -> Samples.time(time.median()))).toArray());
+                targets.atLeast(
+                        title + ": speed against the better peer", peer.over(each.get(0)), tick ? 2 : 1, tick ? 5 : 3);
+                times.row(Stream.concat(Stream.of(title), each.stream().map(time -> Samples.time(time.median())))
+                        .toArray());
             });
         }
         if (growth) {
             Map<String, Samples> found = jmh.manyRounds(GROWTH, 50, true);
             Function<String, Samples> time = name -> Objects.requireNonNull(found.get(name));
             kinds().forEach(kind -> targets.atMost(
-                    kind + ": time among 1,000,000 over 100,000", time.apply(kind + "/city").over(time.apply(kind + "/town")), 2, 1.2));
+                    kind + ": time among 1,000,000 over 100,000",
+                    time.apply(kind + "/city").over(time.apply(kind + "/town")),
+                    2,
+                    1.2));
         }
         return scenes.isEmpty() ? targets.toString() : targets + "\n" + times;
     }

@@ -79,7 +79,10 @@ final class SnapshotComparisons {
                 1,
                 0.3);
         targets.atMost(
-                "city: snapshot after one step, over the first snapshot", of(city, SNAPSHOT).over(of(city, FIRST)), 0.05, 0.01);
+                "city: snapshot after one step, over the first snapshot",
+                of(city, SNAPSHOT).over(of(city, FIRST)),
+                0.05,
+                0.01);
         Table times = new Table("Scene", "Case", "Time");
         game.forEach((name, found) -> times.row("game", name, Samples.time(found.median())));
         city.forEach((name, found) -> times.row("city", name, Samples.time(found.median())));

@@ -95,7 +95,9 @@ public final class EditorSample {
     long[] pickAll(float x0, float y0, float x1, float y1) {
         SpatialQueries drawn = drawn();
         Matrix4d frustum = Cameras.of(world).frustum(camera, x0, y0, x1, y1, PIXELS, PIXELS, new Matrix4d());
-        return IntStream.range(0, drawn.overlapFrustum(frustum, -1, hits)).mapToLong(hits::entity).toArray();
+        return IntStream.range(0, drawn.overlapFrustum(frustum, -1, hits))
+                .mapToLong(hits::entity)
+                .toArray();
     }
 
     /** A repaint would run these two stages anyway. They do nothing unless an edit has come since. */

@@ -54,7 +54,8 @@ public final class GameLoopSample implements AutoCloseable {
     final EngineLoop loop;
 
     private final Transforms transforms = Transforms.of(world);
-    private final JobScratch<Scratch> scratch = new JobScratch<>(() -> new Scratch(new Vector3f(), new Vector3f(), new Hits()));
+    private final JobScratch<Scratch> scratch =
+            new JobScratch<>(() -> new Scratch(new Vector3f(), new Vector3f(), new Hits()));
 
     private record Scratch(Vector3f at, Vector3f way, Hits hits) {}
 
@@ -62,8 +63,10 @@ public final class GameLoopSample implements AutoCloseable {
         squad = new Squad(world, squadSize);
         SystemAccess steers = SystemAccess.builder().write(VELOCITY).build();
         SystemAccess poses = SystemAccess.builder().write(LocalTransform.TYPE).build();
-        SystemAccess moves =
-                SystemAccess.builder().include(poses).read(VELOCITY, SpatialQueries.RESOURCE).build();
+        SystemAccess moves = SystemAccess.builder()
+                .include(poses)
+                .read(VELOCITY, SpatialQueries.RESOURCE)
+                .build();
         SystemAccess aims = SystemAccess.builder().read(LocalTransform.TYPE).build();
         SystemAccess skins = SystemAccess.builder().read(RenderTransform.TYPE).build();
 
@@ -91,7 +94,8 @@ public final class GameLoopSample implements AutoCloseable {
                 game.clicked.set(tick % 40 == 0);
                 game.loop.tick(10_000_000);
             }
-            System.out.println(game.bullets.entityCount() + " bullets are in flight, and " + game.targets.entityCount() + " targets stand.");
+            System.out.println(game.bullets.entityCount() + " bullets are in flight, and " + game.targets.entityCount()
+                    + " targets stand.");
         }
     }
 
@@ -126,7 +130,9 @@ public final class GameLoopSample implements AutoCloseable {
         SpatialQueries space = SpatialQueries.of(world);
         for (int row = 0; row < chunk.size(); row++) {
             Vector3f at = poses.position(row, mine.at);
-            Vector3f way = mine.way.set(velocity.get(row, 0), velocity.get(row, 1), velocity.get(row, 2)).mul(dt);
+            Vector3f way = mine.way
+                    .set(velocity.get(row, 0), velocity.get(row, 1), velocity.get(row, 2))
+                    .mul(dt);
             // A ray over the whole step's way finds a target however thin it is.
             boolean strikes = chunk.has(BULLET) && space.raycast(at, way, way.length(), TARGET_LAYER, mine.hits);
             poses.setPosition(row, at.add(way));

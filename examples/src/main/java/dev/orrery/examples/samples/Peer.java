@@ -31,7 +31,8 @@ final class Peer implements AutoCloseable {
     private static final int WINDOW = 32;
 
     /** The step in which a bullet ends. */
-    private static final ComponentType<IntColumn> BULLET = ComponentType.ints("Bullet", 1).requiring(LocalTransform.TYPE);
+    private static final ComponentType<IntColumn> BULLET =
+            ComponentType.ints("Bullet", 1).requiring(LocalTransform.TYPE);
 
     /** A player's keys in a step, and the digest as an earlier step began, for which the sender had all keys. */
     record Message(int step, int keys, int settledStep, long digest) {}
@@ -63,7 +64,8 @@ final class Peer implements AutoCloseable {
     Peer(int player) {
         this.player = player;
         Arrays.setAll(steps, unused -> new Step());
-        EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(0).fixedStep(STEP);
+        EngineLoop.Builder builder =
+                EngineLoop.builder().world(world).workers(0).fixedStep(STEP);
         builder.add(EngineSystem.of("Duel", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, this::simulate));
         Motion.install(builder);
         loop = builder.build();
@@ -122,7 +124,8 @@ final class Peer implements AutoCloseable {
         bullets.forEach((chunk, rows) -> {
             for (int row = 0; row < chunk.size(); row++) {
                 long bullet = chunk.entity(row);
-                transforms.setPosition(bullet, transforms.position(bullet, position).add(0, 0, -0.5f));
+                transforms.setPosition(
+                        bullet, transforms.position(bullet, position).add(0, 0, -0.5f));
                 if (chunk.read(BULLET).get(row, 0) == number) {
                     context.commands().destroy(bullet);
                 }
@@ -131,7 +134,8 @@ final class Peer implements AutoCloseable {
         for (int who = 0; who < ships.length; who++) {
             int keys = step.keys[who];
             float sideways = ((keys & RIGHT) != 0 ? 0.1f : 0) - ((keys & LEFT) != 0 ? 0.1f : 0);
-            transforms.setPosition(ships[who], transforms.position(ships[who], position).add(sideways, 0, 0));
+            transforms.setPosition(
+                    ships[who], transforms.position(ships[who], position).add(sideways, 0, 0));
             if ((keys & FIRE) != 0 && number % 4 == 0) {
                 long bullet = world.create(BULLET);
                 world.setInt(bullet, BULLET, 0, number + 30);

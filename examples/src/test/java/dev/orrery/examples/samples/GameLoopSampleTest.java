@@ -122,7 +122,8 @@ class GameLoopSampleTest {
 
     @Test
     void mainCountsThreeVolleys() {
-        assertThat(Printed.by(GameLoopSample::main)).containsExactly("5900 bullets are in flight, and 0 targets stand.");
+        assertThat(Printed.by(GameLoopSample::main))
+                .containsExactly("5900 bullets are in flight, and 0 targets stand.");
     }
 
     private static void play(GameLoopSample game, int ticks) {

@@ -92,7 +92,15 @@ public final class RaySearch extends Search {
      * the rounding of the box's numbers, and the limit for that of the origin's.
      */
     private void sift(
-            float[] u, float[] halfU, double towardV, float[] v, float[] halfV, double towardU, double atU, double atV, int end) {
+            float[] u,
+            float[] halfU,
+            double towardV,
+            float[] v,
+            float[] halfV,
+            double towardU,
+            double atU,
+            double atV,
+            int end) {
         float a = (float) (0.25 * towardV);
         float b = (float) (-0.25 * towardU);
         float offset = (float) (-a * atU - b * atV);

@@ -115,7 +115,8 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
             long rows = block.present[first >> 6] & passing(values, first, Math.min(first + Long.SIZE, end));
             for (; rows != 0; rows &= rows - 1) {
                 int row = first + Long.numberOfTrailingZeros(rows);
-                if (!(values[row] > sieveLimit) && ((block.commonLayers & layers) != 0 || (block.layers[row] & layers) != 0)) {
+                if (!(values[row] > sieveLimit)
+                        && ((block.commonLayers & layers) != 0 || (block.layers[row] & layers) != 0)) {
                     offer(block, row);
                 }
             }

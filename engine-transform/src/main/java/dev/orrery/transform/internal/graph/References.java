@@ -30,8 +30,11 @@ public final class References {
     /** A source is marked for any change to its list. */
     final ArrayChanges<@Nullable Edge[]> edgeChanges = new ArrayChanges<>(Edge[]::new);
 
-    @Nullable Computed[] computed = new Computed[0];
-    @Nullable Edge[] firstEdges = new Edge[0];
+    @Nullable
+    Computed[] computed = new Computed[0];
+
+    @Nullable
+    Edge[] firstEdges = new Edge[0];
 
     public @Nullable Computed computed(int node) {
         return node < computed.length ? computed[node] : null;

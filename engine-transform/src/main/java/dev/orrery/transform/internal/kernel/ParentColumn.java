@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Each row's parent, and where that was last seen, so that the pass finds it without a look-up. */
 public final class ParentColumn extends Column {
     /** Its partition is the entity's level: zero, or one more than the deepest of its parent and its references. That depends on when the world flushes, so digests take the graph's links instead. */
-    public static final ComponentType<ParentColumn> TYPE =
-            ComponentType.of("TransformParent", ParentColumn::new).asCosmetic().partitioned().owned();
+    public static final ComponentType<ParentColumn> TYPE = ComponentType.of("TransformParent", ParentColumn::new)
+            .asCosmetic()
+            .partitioned()
+            .owned();
 
     private static final long NEVER = -1;
     /** The bones of a crowd have their parents in two or three chunks. */

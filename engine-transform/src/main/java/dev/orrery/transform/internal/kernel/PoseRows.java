@@ -1,7 +1,7 @@
 package dev.orrery.transform.internal.kernel;
 
-import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Column;
+import dev.orrery.ecs.Digest;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

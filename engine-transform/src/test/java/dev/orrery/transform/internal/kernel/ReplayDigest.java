@@ -40,7 +40,8 @@ public final class ReplayDigest {
         long[] nodes = build(world);
         Matrix4x3f matrix = new Matrix4x3f();
         float[] floats = new float[12];
-        EngineLoop.Builder builder = EngineLoop.builder().world(world).workers(1).fixedRate(50);
+        EngineLoop.Builder builder =
+                EngineLoop.builder().world(world).workers(1).fixedRate(50);
         builder.add(new AnimationSystem(Phase.FIXED_UPDATE));
         builder.add(EngineSystem.of("Game", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, dependency) -> {
             Random random = new Random(context.time().stepCount());
@@ -108,7 +109,8 @@ public final class ReplayDigest {
 
         /** Only children count, since one vector kernel leaves roots to the scalar one. */
         @Override
-        public void children(float[] poses, ParentColumn parents, MatrixRows[] matrices, float[] out, int from, int to) {
+        public void children(
+                float[] poses, ParentColumn parents, MatrixRows[] matrices, float[] out, int from, int to) {
             rows.addAndGet(to - from);
             kernel.children(poses, parents, matrices, out, from, to);
         }
