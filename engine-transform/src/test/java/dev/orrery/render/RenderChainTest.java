@@ -60,7 +60,7 @@ class RenderChainTest {
             List<EngineSystem> installed = new ArrayList<>(loop.schedule().systems(Phase.FIXED_UPDATE));
             installed.addAll(loop.schedule().systems(Phase.PRE_RENDER));
 
-            assertThat(installed).hasSize(8).isEqualTo(chain.systems());
+            assertThat(installed).hasSize(10).containsSubsequence(chain.systems());
             assertThat(loop.schedule().ambiguities()).isEmpty();
         }
     }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,9 +14,9 @@ import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
     private static final List<String> ORDER =
-            List.of("jobs", "ecs", "loop", "transform", "motion", "render", "animation");
+            List.of("jobs", "ecs", "loop", "transform", "motion", "render", "spatial", "animation");
     private static final JavaClasses LIBRARY = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/test-classes/"))
             .importPackages("dev.orrery");
 
     private static String[] patterns(List<String> names) {
