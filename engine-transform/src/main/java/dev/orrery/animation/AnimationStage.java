@@ -71,7 +71,7 @@ final class AnimationStage extends Stage {
                 Animator animator = due.get(i);
                 owners.claim(animator);
                 anyContested |= animator.contested;
-                rows += 2 * (1 + animator.bones.length);
+                rows += 2L * (1 + animator.bones.length);
             }
             share(RIGS, due.size(), rows, uncontested);
             return true;

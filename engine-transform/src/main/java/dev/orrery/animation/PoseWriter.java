@@ -81,7 +81,7 @@ final class PoseWriter {
         float x = pose[from];
         float y = pose[from + 1];
         float z = pose[from + 2];
-        if ((x - x) + (y - y) + (z - z) == 0) {
+        if (x * 0 + y * 0 + z * 0 == 0) { // All are finite.
             dest[to] = x;
             dest[to + 1] = y;
             dest[to + 2] = z;
