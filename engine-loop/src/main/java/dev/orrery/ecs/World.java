@@ -5,9 +5,7 @@ import dev.orrery.ecs.internal.SharedBuffers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +30,12 @@ import org.jspecify.annotations.Nullable;
  * playback, that error comes out at once, and all further use of the world throws {@link IllegalStateException} with it
  * as the cause.
  */
-public final class World {
+public final class World extends ModuleHost {
     static final ComponentType<?>[] NO_TYPES = {};
 
-    final AccessGuard guard = new AccessGuard(resource -> resource instanceof ComponentType<?> type && type.owned);
-    final Components components;
-    final Storage storage;
-    final Structure structure;
     final Playback playback;
-    final Snapshots snapshots = new Snapshots(this);
 
     private final Entities entities;
-    private final Trimming trimming = new Trimming(this);
-    private final Services services = new Services(this);
 
     /** Creates an empty world. */
     public World() {
@@ -52,13 +43,11 @@ public final class World {
     }
 
     World(long firstVersion, int entityLimit) {
-        components = new Components(this);
-        storage = new Storage(guard, components, firstVersion, entityLimit);
+        super(firstVersion, entityLimit);
         entities = storage.entities;
-        structure = new Structure(guard, components, storage);
         playback = new Playback(this);
-        services.get(AccessGuard.class, unused -> guard);
-        services.get(SharedBuffers.class, unused -> group -> new CommandBuffer(this, group));
+        service(AccessGuard.class, unused -> guard);
+        service(SharedBuffers.class, unused -> group -> new CommandBuffer(this, group));
     }
 
     /** Creates an entity with no components. */
@@ -348,28 +337,6 @@ public final class World {
         return snapshots.digest();
     }
 
-    /** Has state outside columns join all later snapshots and digests. Any thread may call it. */
-    public void addSnapshotPart(SnapshotPart<?> part) {
-        snapshots.parts.add(Objects.requireNonNull(part, "part"));
-    }
-
-    /** Calls a listener at the end of each {@link #restore}. Any thread may call it. */
-    public void onRestore(RestoreListener listener) {
-        snapshots.listeners.add(Objects.requireNonNull(listener, "listener"));
-    }
-
-    /**
-     * For modules: follows one component through each {@link #restore}, as its hooks do at other times. The callbacks may
-     * read and write components, and must not change structure.
-     *
-     * @param loses gets each entity that is about to lose it or go, while the world is still as it was
-     * @param gains gets each entity that has gained it or come with it, once the world is back
-     */
-    public void onRestore(ComponentType<?> type, LongConsumer loses, LongConsumer gains) {
-        components.stateOf(type).loseHooks.add(loses);
-        components.stateOf(type).regainHooks.add(gains);
-    }
-
     /** Starts a query. Any thread may. */
     public Query.Builder query() {
         return new Query.Builder(this);
@@ -397,89 +364,6 @@ public final class World {
     }
 
     /**
-     * For modules: returns this world's one object of a class, which the first call creates. Any thread may call this.
-     * If the factory throws, so does this, and the next call tries again. Other callers wait for the factory.
-     * During a phase, a factory that touches components or structure is refused with {@link IllegalStateException}.
-     */
-    public <T> T service(Class<T> type, Function<? super World, ? extends T> factory) {
-        return services.get(type, factory);
-    }
-
-    /**
-     * For modules: calls a hook after an entity gains a component, by any route. The hook may change structure. Like
-     * all hooks, it gets the entity, runs on the thread that made the change, and stays for the life of the world. One
-     * that destroys its entity prevents the later add hooks, but not the remove hooks.
-     */
-    public void onAdd(ComponentType<?> type, LongConsumer hook) {
-        components.stateOf(type).addHooks.add(hook);
-    }
-
-    /**
-     * For modules: calls a hook before an entity loses a component, by removal or by being destroyed. The hook may read
-     * and write components and destroy entities, which then go when the hooks are done. Any other structural change
-     * from it throws {@link IllegalStateException}.
-     */
-    public void onRemove(ComponentType<?> type, LongConsumer hook) {
-        components.stateOf(type).removeHooks.add(hook);
-    }
-
-    /**
-     * For modules: as {@link #onRemove}, but after the remove hooks of all the entities that go together. So those still
-     * see what this one takes apart.
-     */
-    public void afterRemoveHooks(ComponentType<?> type, LongConsumer hook) {
-        components.stateOf(type).lastRemoveHooks.add(hook);
-    }
-
-    /**
-     * For modules that keep links outside columns: calls a hook as each {@code copyFrom} into this world begins. It reads
-     * the source and the originals, and returns what to do with the copies after their add hooks. Some may be dead by then.
-     */
-    public void onCopy(BiFunction<World, long[], Consumer<long[]>> hook) {
-        structure.copyHooks.add(Objects.requireNonNull(hook, "hook"));
-    }
-
-    /**
-     * For modules: calls a hook for each destroyed entity, before its {@linkplain #onRemove remove hooks} and under
-     * their rules.
-     */
-    public void onDestroy(LongConsumer hook) {
-        structure.destroyHooks.add(hook);
-    }
-
-    /**
-     * For modules: calls back in each {@link #flush()} that follows a structural change, and again if a callback makes
-     * another.
-     */
-    public void onStructureChanged(Runnable callback) {
-        structure.callbacks.add(Objects.requireNonNull(callback, "callback"));
-    }
-
-    /**
-     * For modules: calls back whenever the world has {@linkplain #trim() trimmed} itself, whether or not any system
-     * runs. The callback has the world to itself, after a flush. It should drop the chunks that
-     * are no longer {@linkplain Chunk#isInWorld() in the world}, cut side arrays to {@link #entityIndexLimit()} and
-     * {@link #chunkIndexLimit()}, and free what it has not needed since the last call. With nothing to give back, it
-     * must allocate nothing.
-     */
-    public void onTrim(Runnable callback) {
-        trimming.callbacks.add(Objects.requireNonNull(callback, "callback"));
-    }
-
-    /**
-     * For modules: returns a number above the {@link Entity#index} of every living entity. It falls only in a
-     * {@linkplain #onTrim trim}, and not under a steady load.
-     */
-    public int entityIndexLimit() {
-        return entities.indexLimit();
-    }
-
-    /** For modules: returns a number above the {@link Chunk#index()} of every chunk in the world. */
-    public int chunkIndexLimit() {
-        return storage.chunkLimit();
-    }
-
-    /**
      * Flushes, and gives back at once the memory that the world and its modules hold in reserve. A loop does that by
      * itself, for what has lain unused for a few hundred ticks. Without one, call this after unloading a level.
      *
@@ -503,26 +387,6 @@ public final class World {
     public void flush() {
         guard.checkWhole();
         trimming.afterFlush(structure.flush());
-    }
-
-    /**
-     * For modules with structure of their own: announces a change to it, so that the next {@link #flush()} calls back.
-     *
-     * @param call the name of the operation, for the message
-     * @throws IllegalStateException unless the caller may change structure now
-     */
-    public void declareStructuralChange(String call) {
-        structure.begin(call);
-    }
-
-    /** For modules: returns a number that grows whenever a row is added, moved or removed. */
-    public long rowVersion() {
-        return storage.rowVersion;
-    }
-
-    /** For modules: returns a number that grows whenever the set of chunks with rows in them changes. */
-    public long chunkVersion() {
-        return storage.chunkVersion;
     }
 
     /**

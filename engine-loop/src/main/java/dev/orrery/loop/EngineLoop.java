@@ -4,7 +4,6 @@ import dev.orrery.ecs.Resource;
 import dev.orrery.ecs.SubmissionFailedException;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.internal.AccessGuard;
-import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.jobs.JobScope;
 import java.time.Duration;
@@ -18,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,21 +41,11 @@ public final class EngineLoop implements AutoCloseable {
     private final AccessGuard guard;
     private final JobScheduler scheduler;
     private final boolean ownsScheduler;
-    private final JobScope scope;
-    private final Duration mainLaneBudget;
     private final LoopTime time;
     private final List<SystemRunner> runners = new ArrayList<>();
     private final IdentityHashMap<EngineSystem, SystemRunner> bySystem = new IdentityHashMap<>();
     private final Schedule schedule;
-    private final List<SlotRunner> beforeSteps;
-    private final List<SlotRunner> step;
-    private final List<SlotRunner> afterSteps;
-
-    private volatile double timeScale = 1;
-    private volatile boolean paused;
-    private volatile boolean timed;
-    private boolean wasTimed;
-    private @Nullable TickEvent event;
+    private final Ticker ticker;
 
     private EngineLoop(Builder builder, JobScheduler scheduler) {
         this.scheduler = scheduler;
@@ -66,8 +54,7 @@ public final class EngineLoop implements AutoCloseable {
         guard = world.service(AccessGuard.class, unused -> {
             throw new AssertionError("Every world has a guard.");
         });
-        scope = scheduler.newScope();
-        mainLaneBudget = builder.mainLaneBudget;
+        JobScope scope = scheduler.newScope();
         time = new LoopTime(builder.stepNumerator, builder.stepDenominator, builder.maxSteps);
         List<EngineSystem> systems = new ArrayList<>(builder.systems);
         for (int i = 0; i < systems.size(); i++) {
@@ -85,9 +72,7 @@ public final class EngineLoop implements AutoCloseable {
                 builder.edges.stream()
                         .map(edge -> edge.stream().map(this::runnerOf).toList())
                         .toList());
-        beforeSteps = schedule.slots(phase -> phase.compareTo(Phase.FIXED_UPDATE) < 0);
-        step = schedule.slots(Phase.FIXED_UPDATE::equals);
-        afterSteps = schedule.slots(phase -> phase.compareTo(Phase.FIXED_UPDATE) > 0);
+        ticker = new Ticker(this, guard, scope, runners, ownsScheduler, builder.mainLaneBudget);
         runners.forEach(SystemRunner::attach);
     }
 
@@ -116,23 +101,9 @@ public final class EngineLoop implements AutoCloseable {
         }
         claim();
         try {
-            if (FlightRecording.hasStarted()) {
-                runRecordedTick(elapsedNanos);
-            } else {
-                runTick(elapsedNanos);
-            }
+            ticker.tick(elapsedNanos);
         } finally {
             state.setRelease(IDLE);
-        }
-    }
-
-    private void runRecordedTick(long elapsedNanos) {
-        TickEvent begun = TickEvent.begin(event);
-        event = begun;
-        try {
-            runTick(elapsedNanos);
-        } finally {
-            begun.commit(time);
         }
     }
 
@@ -158,127 +129,10 @@ public final class EngineLoop implements AutoCloseable {
     public void replay(int steps) {
         claim();
         try {
-            long last = time.stepCount();
-            if (steps < 0 || steps > last) {
-                throw new IllegalArgumentException("Cannot replay " + steps + " steps: the loop has run " + last + ".");
-            }
-            guard.beginTick();
-            try {
-                scope.completeAll();
-                replay(last - steps + 1, last);
-            } finally {
-                time.endReplay(last);
-                guard.endTick();
-            }
+            ticker.replay(steps);
         } finally {
             state.setRelease(IDLE);
         }
-    }
-
-    private void replay(long first, long last) {
-        try {
-            for (long number = first; number <= last; number++) {
-                time.beginReplayOf(number);
-                run(step);
-                scope.completeAll();
-            }
-            world.flush();
-        } catch (RuntimeException | Error failure) {
-            recycleHandlesAfter(failure);
-            throw failure;
-        }
-    }
-
-    private void runTick(long elapsedNanos) {
-        guard.beginTick();
-        try {
-            // The scope is empty. This refuses a caller that is one of the scheduler's jobs, before anything changes.
-            scope.completeAll();
-            SubmissionFailedException refused = null;
-            try {
-                begin(elapsedNanos);
-                refused = playbackSubmitted();
-                runPhases();
-                scope.completeAll();
-            } catch (RuntimeException | Error failure) {
-                time.endStep();
-                recycleHandlesAfter(failure);
-                if (refused != null) {
-                    failure.addSuppressed(refused);
-                }
-                throw failure;
-            }
-            if (refused != null) {
-                throw refused;
-            }
-        } finally {
-            guard.endTick();
-        }
-    }
-
-    private void begin(long elapsedNanos) {
-        if (ownsScheduler) {
-            scheduler.bindMainThread();
-        }
-        if (scheduler.isMainThread()) {
-            scheduler.drainMainLane(mainLaneBudget);
-        }
-        resetTimings();
-        time.beginTick(elapsedNanos, paused ? 0 : timeScale);
-    }
-
-    /** Returns the failure instead of throwing it: one sender's bad command must not cost the world its tick. */
-    private @Nullable SubmissionFailedException playbackSubmitted() {
-        try {
-            world.playbackSubmitted();
-            return null;
-        } catch (SubmissionFailedException refused) {
-            return refused;
-        }
-    }
-
-    private void runPhases() {
-        run(beforeSteps);
-        for (int i = 0; i < time.stepsThisTick(); i++) {
-            time.beginStep();
-            run(step);
-        }
-        time.endStep();
-        run(afterSteps);
-        world.flush();
-    }
-
-    private void run(List<SlotRunner> slots) {
-        for (int i = 0; i < slots.size(); i++) {
-            slots.get(i).run(world, guard);
-        }
-    }
-
-    /** A slot reports one cause for each system, so the failures of a system's other jobs are added here. */
-    private void recycleHandlesAfter(Throwable failure) {
-        try {
-            scope.completeAll();
-        } catch (JobFailedException ofJobs) {
-            Set<@Nullable Throwable> reported = Collections.newSetFromMap(new IdentityHashMap<>());
-            withSuppressed(failure).forEach(each -> reported.add(each.getCause()));
-            withSuppressed(ofJobs)
-                    .map(each -> Objects.requireNonNullElse(each.getCause(), each))
-                    .filter(reported::add)
-                    .forEach(failure::addSuppressed);
-        }
-    }
-
-    private static Stream<Throwable> withSuppressed(Throwable first) {
-        return Stream.concat(Stream.of(first), Stream.of(first.getSuppressed()));
-    }
-
-    private void resetTimings() {
-        boolean wanted = timed;
-        for (int i = 0; (wanted || wasTimed) && i < runners.size(); i++) {
-            runners.get(i).setTimed(wanted);
-            runners.get(i).nanos = 0;
-        }
-        wasTimed = wanted;
     }
 
     /**
@@ -303,29 +157,29 @@ public final class EngineLoop implements AutoCloseable {
         if (!(scale >= 0) || Double.isInfinite(scale)) {
             throw new IllegalArgumentException("The time scale must be finite and not negative, but is " + scale + ".");
         }
-        timeScale = scale;
+        ticker.timeScale = scale;
     }
 
     /** Returns the time scale, which a pause leaves as it is. */
     public double timeScale() {
-        return timeScale;
+        return ticker.timeScale;
     }
 
     /**
      * Stops or resumes game time, from the next tick on. All phases but the fixed step go on. Any thread may call it.
      */
     public void setPaused(boolean paused) {
-        this.paused = paused;
+        ticker.paused = paused;
     }
 
     /** Returns whether game time is stopped. */
     public boolean isPaused() {
-        return paused;
+        return ticker.paused;
     }
 
     /** Turns the measuring of {@link #systemNanos} on or off, from the next tick on. Any thread may call it. */
     public void setTimed(boolean timed) {
-        this.timed = timed;
+        ticker.timed = timed;
     }
 
     /**
