@@ -158,7 +158,7 @@ class RollbackTest {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (EngineLoop loop = stepping(time -> {
             long body = bodies[(int) (time.stepCount() % bodies.length)];
-            transforms.setPosition(body, time.stepCount() % 7, 0, 0);
+            transforms.setPosition(body, (float) (time.stepCount() % 7), 0, 0);
             transforms.create(body);
             world.destroy(hierarchy.firstChild(body));
         })) {

@@ -171,7 +171,7 @@ class RandomSavesTest {
             case 15 -> Renderables.of(world).setHidden(a, random.nextBoolean());
             case 16 -> {
                 world.add(a, Cameras.TYPE);
-                Cameras.of(world).setPerspective(a, 1 + x, 2, x / 9, 90, DepthRange.values()[random.nextInt(4)]);
+                Cameras.of(world).setPerspective(a, 1 + x, 2, x / 9, 90, List.of(DepthRange.values()).get(random.nextInt(4)));
                 Cameras.of(world).setLayers(a, random.nextInt());
             }
             case 17 -> game.large.setAnchor(a, 1e12 * x, x, 0);

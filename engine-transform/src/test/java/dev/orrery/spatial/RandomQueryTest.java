@@ -43,7 +43,7 @@ class RandomQueryTest {
             for (int view = 0; view < 2 && tick[0] % 12 == 0; view++) {
                 SpatialQueries space = view == 0 ? SpatialQueries.of(arena.world) : SpatialQueries.drawn(arena.world);
                 List<Solid> solids = arena.solids(view == 1);
-                long seed = 1_000_000L * workers + 2_000L * tick[0] + 1_000 * view;
+                long seed = 1_000_000L * workers + 2_000L * tick[0] + 1_000L * view;
                 context.jobs().scheduleParallel(15 * KINDS, (from, to) -> {
                     Hits hits = new Hits();
                     for (int i = from; i < to; i++) {

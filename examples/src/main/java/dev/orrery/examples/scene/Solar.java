@@ -27,7 +27,7 @@ import org.joml.Vector3f;
  */
 public final class Solar implements Scene {
     /** Far enough to see all of Neptune's orbit. */
-    private static final float FARTHEST = 4e13f;
+    private static final float FARTHEST = 0x1p45f;
 
     private final SolarBodies bodies = new SolarBodies();
     private final long[] entities = new long[bodies.all.size()];
