@@ -24,6 +24,12 @@ public final class JobGroup implements Jobs {
     final JobScope scope;
     final Submitter submitter;
     final int id;
+    /**
+     * The opening thread, while it is in no job and has nothing to wait for. Only that thread writes it, and a thread acts
+     * only on finding itself here.
+     */
+    @Nullable
+    Thread settledOpener;
     /** While an output holds buffers, the program order goes on from round to round. */
     final AtomicInteger undrainedOutputs = new AtomicInteger();
 
@@ -68,14 +74,13 @@ public final class JobGroup implements Jobs {
     }
 
     /**
-     * Does what {@link #awaitOwner()} does, for any caller and whichever group it works for. It is faster on the thread
-     * that last opened this group, which it spares a look-up.
+     * Returns true only if the caller opened this round, and {@link #awaitOwner()} would return this group's owner without
+     * waiting. It may be false although that holds, until that method has been called. It costs one comparison, so ask
+     * this first.
      */
-    public @Nullable Object awaitCallersOwner() {
-        Runner runner = opener;
-        return runner != null && runner.thread == Thread.currentThread()
-                ? awaitOwnerOf(runner.stack.top())
-                : awaitOwner();
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isSettledOnCaller() {
+        return settledOpener == Thread.currentThread();
     }
 
     private static @Nullable Object awaitOwnerOf(Activation activation) {
@@ -85,6 +90,9 @@ public final class JobGroup implements Jobs {
         }
         if (activation.unsettled) {
             group.settle(activation);
+        }
+        if (activation.node == null) {
+            group.settledOpener = Thread.currentThread();
         }
         return group.owner;
     }
@@ -227,6 +235,7 @@ public final class JobGroup implements Jobs {
         } else {
             order.groupNode = node != null ? node : startNode();
             activation.unsettled = true;
+            settledOpener = null;
         }
         return order;
     }

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import org.junit.jupiter.api.Test;
@@ -221,21 +222,33 @@ class JobGroupTest {
     }
 
     @Test
-    void askingThroughAGroupGivesTheCallersOwnerWhicheverGroupThatIs() {
-        try (JobScheduler jobs = JobScheduler.create(1)) {
+    void aGroupIsSettledOnlyOnItsOpenerWhileThatHasNothingToWaitFor() {
+        try (JobScheduler jobs = JobScheduler.create(0)) {
             JobScope scope = jobs.newScope();
             JobGroup outer = scope.newGroup("outer");
             JobGroup inner = scope.newGroup("inner");
-            assertThat(outer.awaitCallersOwner()).isNull();
             outer.open(JobHandle.DONE);
-            outer.schedule(() -> log.add("job:" + inner.awaitCallersOwner()));
-            assertThat(outer.awaitCallersOwner()).isEqualTo("outer");
-            assertThat(log).containsExactly("job:outer");
+            JobGroup.awaitOwner();
+            assertThat(outer.isSettledOnCaller()).isTrue();
+            assertThat(CompletableFuture.supplyAsync(outer::isSettledOnCaller).join())
+                    .isFalse();
+
+            outer.schedule(() -> log.add("in its job: " + outer.isSettledOnCaller()));
+            assertThat(outer.isSettledOnCaller()).isFalse();
+            JobGroup.awaitOwner();
+            assertThat(outer.isSettledOnCaller()).isTrue();
+
+            jobs.schedule(() -> log.add("in another job: " + outer.isSettledOnCaller()))
+                    .complete();
+            assertThat(log).containsExactly("in its job: false", "in another job: false");
+
+            JobGroup.awaitOwner();
             inner.open(JobHandle.DONE);
-            assertThat(outer.awaitCallersOwner()).isEqualTo("inner");
+            assertThat(outer.isSettledOnCaller()).isFalse();
             inner.seal();
+            JobGroup.awaitOwner();
             outer.seal();
-            assertThat(outer.awaitCallersOwner()).isNull();
+            assertThat(outer.isSettledOnCaller()).isFalse();
         }
     }
 }

@@ -10,12 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides who may touch a world. It is open to all, except while a phase runs. */
 public final class AccessGuard {
+    /** What {@link #updateStamp()} returns when every check must be made. */
+    public static final long NO_STAMP = -1;
+
     /** The world that a thread is ticking: the innermost, if it ticks one from a system of another. */
     private static final ThreadLocal<@Nullable AccessGuard> TICKED = new ThreadLocal<>();
 
-    /** The system whose {@code update} began last in this phase. Other threads use it only as a way to their own. */
-    @Nullable
-    SystemPermit updating;
+    /** The system whose {@code update} began last in this phase. For the ticking thread. */
+    private @Nullable SystemPermit updating;
+
+    /** Its group. Other threads read it, and find that it is not settled on them. */
+    private @Nullable JobGroup updatingGroup;
+
+    private long updateStamp;
 
     private final Predicate<Object> owned;
     private final AtomicBoolean ticking = new AtomicBoolean();
@@ -66,12 +73,14 @@ public final class AccessGuard {
     public void open() {
         closed = stoppedBy != null;
         updating = null;
+        updatingGroup = null;
     }
 
     /** Refuses all further use of the world, since a change to it was cut short. */
     public void stop(Throwable cause) {
         stoppedBy = stoppedBy != null ? stoppedBy : cause;
         closed = true;
+        updatingGroup = null;
     }
 
     /** Returns whether the world has not been stopped. */
@@ -142,14 +151,26 @@ public final class AccessGuard {
     }
 
     private boolean isKnownToHave(int number, byte right) {
-        if (anyInFactory || stoppedBy != null) {
-            return false;
-        }
-        SystemPermit running = updating;
-        return running != null
-                && running.group().awaitCallersOwner() instanceof SystemPermit permit
+        return !anyInFactory
+                && stoppedBy == null
+                && JobGroup.awaitOwner() instanceof SystemPermit permit
                 && permit.guard == this
                 && permit.isKnownToHave(number, right);
+    }
+
+    /**
+     * Returns a number that stands for the caller's rights, if it is in a system's {@code update} with nothing to wait for,
+     * or else {@link #NO_STAMP}. A check that has passed need not be repeated while the number is the same.
+     */
+    public long updateStamp() {
+        JobGroup group = updatingGroup;
+        return group != null && group.isSettledOnCaller() ? updateStamp : NO_STAMP;
+    }
+
+    void beginUpdate(SystemPermit permit) {
+        updating = permit;
+        updatingGroup = permit.group();
+        updateStamp++;
     }
 
     /** Throws unless the caller may change the world's structure. */
@@ -186,6 +207,10 @@ public final class AccessGuard {
             inFactory.remove(Thread.currentThread());
         }
         anyInFactory = !inFactory.isEmpty();
+        JobGroup group = updatingGroup;
+        if (group != null && group.isOpenedByCaller()) {
+            updateStamp++;
+        }
     }
 
     private synchronized boolean isCallerInFactory() {

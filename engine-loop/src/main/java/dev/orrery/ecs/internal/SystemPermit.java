@@ -66,7 +66,7 @@ public final class SystemPermit {
     /** Begins a round of the system's jobs, with the calling thread in its {@code update}. */
     public void open(JobHandle dependency) {
         group.open(dependency);
-        guard.updating = this;
+        guard.beginUpdate(this);
     }
 
     boolean mayChangeStructure() {
