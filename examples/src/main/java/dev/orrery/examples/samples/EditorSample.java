@@ -1,9 +1,9 @@
 package dev.orrery.examples.samples;
 
-import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
-import dev.orrery.ecs.ObjectColumn;
+import dev.orrery.ecs.SaveFormat;
 import dev.orrery.ecs.World;
+import dev.orrery.ecs.WorldSnapshot;
 import dev.orrery.render.BoundsSystem;
 import dev.orrery.render.Cameras;
 import dev.orrery.render.DepthRange;
@@ -12,21 +12,30 @@ import dev.orrery.spatial.Hits;
 import dev.orrery.spatial.SpatialQueries;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.Names;
 import dev.orrery.transform.TransformSystem;
 import dev.orrery.transform.Transforms;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.joml.Matrix4d;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3f;
 
-/** An editor with no loop and no threads. It picks, reparents, duplicates, deletes and undoes, and resolves when it repaints. */
+/**
+ * An editor with no loop and no threads. It picks, reparents, duplicates, deletes, saves and loads, undoes by snapshots, and
+ * resolves when it repaints.
+ */
 public final class EditorSample {
-    private static final ComponentType<ObjectColumn<String>> NAME = ComponentType.objects("Name");
+    /** Each step holds a copy of the world. */
+    static final int UNDO_STEPS = 32;
+
+    private static final SaveFormat FORMAT = SaveFormat.builder().build();
     private static final int PIXELS = 400;
 
     final World world = new World();
@@ -41,19 +50,17 @@ public final class EditorSample {
     private final TransformSystem pass = new TransformSystem();
     private final BoundsSystem bounds = new BoundsSystem();
     private final Hits hits = new Hits();
-    private final Deque<Runnable> undoSteps = new ArrayDeque<>();
-    /** Deleted subtrees wait here, where no pass or query of the scene meets them. */
-    final World trash = new World();
-    /** A destroyed id never comes back, so a restored entity has a new one. This leads from the old to the new. */
-    private final Map<Long, Long> successors = new HashMap<>();
+    private final Names names = Names.of(world);
+    private final Deque<WorldSnapshot> undoSteps = new ArrayDeque<>();
+    private WorldSnapshot beforeEdit = new WorldSnapshot();
 
     EditorSample() {
         transforms.setPosition(camera, 0, 0, 50);
         Cameras.of(world).setOrthographic(camera, 20, 20, 0, 100, DepthRange.NEGATIVE_ONE_TO_ONE);
     }
 
-    /** Puts a cup on a table, duplicates the table, clicks on the first one and deletes it, and undoes all three. */
-    public static void main(String[] arguments) {
+    /** Puts a cup on a table, duplicates that, deletes the first with a click, saves, undoes all three, and loads. */
+    public static void main(String[] arguments) throws IOException {
         EditorSample editor = new EditorSample();
         long table = editor.add("table", 4, 0, 0);
         long cup = editor.add("cup", 4, 1, 0);
@@ -66,19 +73,28 @@ public final class EditorSample {
         editor.delete(editor.pick(280, 200));
         System.out.println(editor.outline());
 
-        editor.undo();
-        editor.undo();
-        editor.undo();
-        System.out.print(editor.outline());
+        Path file = Files.createTempFile("scene", ".orrery");
+        try {
+            editor.save(file);
+            editor.undo();
+            editor.undo();
+            editor.undo();
+            System.out.println(editor.outline());
+
+            editor.load(file);
+            System.out.print(editor.outline());
+        } finally {
+            Files.delete(file);
+        }
     }
 
     long add(String name, float x, float y, float z) {
+        beginEdit();
         long entity = transforms.create(scene);
-        world.add(entity, NAME);
         Renderables.of(world).add(entity, 0);
-        world.setObject(entity, NAME, name);
+        names.set(entity, name);
         transforms.setPosition(entity, x, y, z);
-        undoSteps.push(() -> world.destroy(current(entity)));
+        endEdit();
         return entity;
     }
 
@@ -109,57 +125,68 @@ public final class EditorSample {
 
     /** Gives an entity a new parent and leaves it where it is. Returns false if shear changed its shape. */
     boolean reparent(long entity, long parent) {
-        long oldParent = hierarchy.parent(entity);
-        int oldIndex = hierarchy.siblingIndex(entity);
-        float[] oldPose = transforms.pose(entity, new float[LocalTransform.FLOATS], 0);
-
-        // A cycle throws here and changes nothing, so it leaves no step to undo.
+        beginEdit();
         boolean exact = hierarchy.setParentKeepingWorld(entity, parent);
-
-        // Keeping the world pose on the way back would round again. The saved pose has the very same bits.
-        undoSteps.push(() -> {
-            hierarchy.setParent(current(entity), current(oldParent), oldIndex);
-            transforms.setPose(current(entity), oldPose, 0);
-        });
+        endEdit();
         return exact;
     }
 
     /** Copies an entity with its subtree and their components, as its next sibling. */
     long duplicate(long entity) {
+        beginEdit();
         long copy = hierarchy.duplicate(entity);
-        undoSteps.push(() -> world.destroy(current(copy))); // the subtree goes with it
+        endEdit();
         return copy;
     }
 
-    /** Destroys an entity with its subtree. Undoing that restores the references within it, but none that leave or enter. */
+    /** Destroys an entity with its subtree. */
     void delete(long entity) {
-        long parent = hierarchy.parent(entity);
-        int index = hierarchy.siblingIndex(entity);
-        Map<Long, Long> originals = new HashMap<>();
-        long kept = Hierarchy.of(trash).instantiate(world, entity, (original, copy) -> originals.put(copy, original));
+        beginEdit();
         world.destroy(entity);
-
-        undoSteps.push(() -> {
-            long restored =
-                    hierarchy.instantiate(trash, kept, (inTrash, copy) -> successors.put(originals.get(inTrash), copy));
-            hierarchy.setParent(restored, current(parent), index);
-            trash.destroy(kept);
-        });
+        endEdit();
     }
 
-    /** Returns the id that an entity has now, after any number of deletes were undone. */
-    long current(long entity) {
-        long id = entity;
-        while (successors.containsKey(id)) {
-            id = successors.get(id);
+    /** Saves what the outline shows, and so not the camera. */
+    void save(Path file) throws IOException {
+        FORMAT.save(world, topLevel(), file);
+    }
+
+    /** Replaces the scene with a saved one. The old one goes last, so that a bad file costs nothing. */
+    void load(Path file) throws IOException {
+        beginEdit();
+        long[] old = topLevel();
+        for (long entity : FORMAT.load(world, file)) {
+            if (hierarchy.parent(entity) == Entity.NONE) {
+                hierarchy.setParent(entity, scene);
+            }
         }
-        return id;
+        for (long entity : old) {
+            world.destroy(entity);
+        }
+        endEdit();
     }
 
-    /** Takes back the latest edit, if there is one. */
+    private long[] topLevel() {
+        return LongStream.iterate(hierarchy.firstChild(scene), e -> e != Entity.NONE, hierarchy::nextSibling)
+                .toArray();
+    }
+
+    private void beginEdit() {
+        world.snapshot(beforeEdit);
+    }
+
+    /** An edit that is refused, such as a cycle, throws before this, and so leaves no step to undo. */
+    private void endEdit() {
+        undoSteps.push(beforeEdit);
+        beforeEdit = undoSteps.size() > UNDO_STEPS ? undoSteps.removeLast() : new WorldSnapshot();
+    }
+
+    /** Takes back the latest edit, if there is one. What was deleted comes back with the same ids, and the view stays. */
     void undo() {
         if (!undoSteps.isEmpty()) {
-            undoSteps.pop().run();
+            float[] view = transforms.pose(camera, new float[LocalTransform.FLOATS], 0);
+            world.restore(undoSteps.pop());
+            transforms.setPose(camera, view, 0);
         }
     }
 
@@ -171,7 +198,7 @@ public final class EditorSample {
         for (long e = hierarchy.firstChild(scene); e != Entity.NONE; e = hierarchy.nextInSubtree(scene, e)) {
             transforms.worldMatrix(e, matrix);
             text.append("  ".repeat(hierarchy.depth(e) - 1))
-                    .append(world.getObject(e, NAME))
+                    .append(names.get(e))
                     .append(String.format(
                             Locale.ROOT, " at %.1f %.1f %.1f\n", matrix.m30(), matrix.m31(), matrix.m32()));
         }

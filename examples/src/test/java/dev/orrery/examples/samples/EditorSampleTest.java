@@ -2,12 +2,18 @@ package dev.orrery.examples.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orrery.ecs.SaveException;
 import dev.orrery.transform.LocalTransform;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class EditorSampleTest {
     private final EditorSample editor = new EditorSample();
@@ -68,7 +74,7 @@ class EditorSampleTest {
     }
 
     @Test
-    void undoingADeleteRestoresTheSubtreeInItsPlaceWithTheSameBits() {
+    void undoingADeleteRestoresTheSubtreeInItsPlaceWithTheSameIdsAndBits() {
         editor.transforms.setRotation(table, new Quaternionf().rotationXYZ(0.3f, 0.7f, 1.1f));
         editor.reparent(lamp, table);
         editor.add("chair", 7, 0, 0);
@@ -80,9 +86,8 @@ class EditorSampleTest {
         editor.undo();
 
         assertThat(editor.outline()).isEqualTo(before);
-        assertThat(editor.world.isAlive(lamp)).isFalse();
-        assertThat(pose(editor.current(lamp))).isEqualTo(lampPose);
-        assertThat(editor.trash.entityCount()).isZero();
+        assertThat(editor.hierarchy.parent(lamp)).isEqualTo(table);
+        assertThat(pose(lamp)).isEqualTo(lampPose);
     }
 
     @Test
@@ -93,7 +98,7 @@ class EditorSampleTest {
         long copy = editor.duplicate(lamp);
         editor.delete(cup);
         editor.undo();
-        for (long entity : new long[] {editor.current(cup), lamp, table, copy}) {
+        for (long entity : new long[] {cup, lamp, table, copy}) {
             editor.delete(entity);
         }
         assertThat(editor.outline()).isEmpty();
@@ -129,7 +134,7 @@ class EditorSampleTest {
         editor.delete(lamp);
         assertThat(editor.pick(280, 200)).isEqualTo(table);
         editor.undo();
-        assertThat(editor.pick(280, 200)).isEqualTo(editor.current(lamp));
+        assertThat(editor.pick(280, 200)).isEqualTo(lamp);
     }
 
     @Test
@@ -138,11 +143,49 @@ class EditorSampleTest {
             editor.undo();
         }
         assertThat(editor.outline()).isEmpty();
-        assertThat(editor.world.entityCount()).isOne();
+        assertThat(editor.world.entityCount()).isEqualTo(2); // the scene's root and the camera
     }
 
     @Test
-    void mainPrintsTheOutlineBeforeAndAfterUndoing() {
+    void undoLeavesTheViewAloneAndForgetsTheOldestSteps() {
+        for (int i = 0; i < EditorSample.UNDO_STEPS + 5; i++) {
+            editor.duplicate(cup);
+        }
+        editor.transforms.setPosition(editor.camera, 4, 0, 50);
+        for (int i = 0; i < EditorSample.UNDO_STEPS + 5; i++) {
+            editor.undo();
+        }
+        assertThat(editor.outline().lines()).hasSize(3 + 5);
+        assertThat(editor.pick(200, 200)).isEqualTo(table);
+    }
+
+    @Test
+    void aSavedSceneReplacesThatOfAnotherEditorUntilThatIsUndone(@TempDir Path folder) throws IOException {
+        editor.reparent(cup, table);
+        editor.duplicate(table);
+        editor.save(folder.resolve("scene"));
+        EditorSample other = new EditorSample();
+        long chair = other.add("chair", 4, 0, 9);
+
+        other.load(folder.resolve("scene"));
+        assertThat(other.outline()).isEqualTo(editor.outline());
+        assertThat(other.hierarchy.childCount(other.pick(280, 200))).isOne();
+
+        other.undo();
+        assertThat(other.outline().lines()).containsExactly("chair at 4.0 0.0 9.0");
+        assertThat(other.pick(280, 200)).isEqualTo(chair);
+    }
+
+    @Test
+    void aBadFileLeavesTheSceneAndNoStepToUndo(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("scene"), "no scene");
+        assertThatThrownBy(() -> editor.load(file)).isInstanceOf(SaveException.class);
+        editor.undo();
+        assertThat(editor.outline().lines()).containsExactly("cup at 4.0 1.0 -2.0", "table at 4.0 0.0 0.0");
+    }
+
+    @Test
+    void mainPrintsTheOutlineAfterEditingUndoingAndLoading() {
         assertThat(Printed.by(EditorSample::main))
                 .containsExactly(
                         "table at 4.0 0.0 0.0",
@@ -154,7 +197,10 @@ class EditorSampleTest {
                         "  cup at 8.0 1.0 0.0",
                         "",
                         "table at 4.0 0.0 0.0",
-                        "cup at 4.0 1.0 0.0");
+                        "cup at 4.0 1.0 0.0",
+"",
+"table at 8.0 0.0 0.0",
+"  cup at 8.0 1.0 0.0");
     }
 
     private float[] pose(long entity) {

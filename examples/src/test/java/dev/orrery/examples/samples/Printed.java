@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
-import java.util.function.Consumer;
+import org.assertj.core.api.ThrowingConsumer;
 
 final class Printed {
     private Printed() {}
 
     /** Runs a main method, and returns the lines of its standard output. */
-    static List<String> by(Consumer<String[]> main) {
+    static List<String> by(ThrowingConsumer<String[]> main) {
         PrintStream original = System.out;
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         System.setOut(new PrintStream(bytes, true, UTF_8));
