@@ -1,8 +1,8 @@
 package dev.orrery.saves;
 
+import static dev.orrery.saves.Handwritten.all;
 import static dev.orrery.saves.Handwritten.bytes;
 import static dev.orrery.saves.Handwritten.file;
-import static dev.orrery.saves.Handwritten.of;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,23 +20,23 @@ import org.junit.jupiter.api.Test;
 /** Files whose checksum is right, and whose content is not. */
 class BadSavesTest {
     private static final Object[] POSE = pose(1, 1);
-    private static final Object[] NO_LINKS = of(0, 0);
+    private static final Object[] NO_LINKS = all(0, 0);
 
     private static Object[] pose(float x, float w) {
-        return of(x, 2f, 3f, 0f, 0f, 0f, w, 1f, 1f, 1f, false);
+        return all(x, 2f, 3f, 0f, 0f, 0f, w, 1f, 1f, 1f, false);
     }
 
     /** Three transforms, and a fourth entity with nothing. */
     private static byte[] scene(Object[] lastPose, Object... hierarchy) {
         return file(
-                of(1, "orrery.LocalTransform", 1, "custom", bytes(POSE, POSE, lastPose)),
-                of(2, of(1, 0, 0), of(0)),
-                of(4, 0, 0, 0, 1),
-                of(1, "orrery.Hierarchy", 1, bytes(hierarchy)));
+                all(1, "orrery.LocalTransform", 1, "custom", bytes(POSE, POSE, lastPose)),
+                all(2, all(1, 0, 0), all(0)),
+                all(4, 0, 0, 0, 1),
+                all(1, "orrery.Hierarchy", 1, bytes(hierarchy)));
     }
 
     private static byte[] one(String name, String layout, Object... values) {
-        return file(of(1, name, 1, layout, bytes(values)), of(1, 1, 0, 0), of(1, 0), 0);
+        return file(all(1, name, 1, layout, bytes(values)), all(1, 1, 0, 0), all(1, 0), 0);
     }
 
     private static void assertRefused(byte[] save, String... words) {
@@ -53,7 +53,7 @@ class BadSavesTest {
     @Test
     void aFileWrittenAfterTheManualLoads() throws IOException {
         World world = new World();
-        long[] loaded = Game.FORMAT.load(world, scene(POSE, 2, of(2, 3), of(1, 3), 0));
+        long[] loaded = Game.FORMAT.load(world, scene(POSE, 2, all(2, 3), all(1, 3), 0));
         assertThat(Hierarchy.of(world).child(loaded[2], 0)).isEqualTo(loaded[1]);
         assertThat(Transforms.of(world).worldPosition(loaded[0], new Vector3f()))
                 .isEqualTo(new Vector3f(2, 4, 6));
@@ -61,23 +61,23 @@ class BadSavesTest {
 
     @Test
     void aCycleIsRefused() {
-        assertRefused(scene(POSE, 1, of(1, 1), 0), "cycle");
-        assertRefused(scene(POSE, 3, of(1, 2), of(2, 3), of(3, 1), 0), "cycle");
-        assertRefused(scene(POSE, 1, of(2, 1), 1, of(1, "follow", false, 1, 2)), "cycle");
+        assertRefused(scene(POSE, 1, all(1, 1), 0), "cycle");
+        assertRefused(scene(POSE, 3, all(1, 2), all(2, 3), all(3, 1), 0), "cycle");
+        assertRefused(scene(POSE, 1, all(2, 1), 1, all(1, "follow", false, 1, 2)), "cycle");
     }
 
     @Test
     void aBadLinkIsRefused() {
-        assertRefused(scene(POSE, 2, of(1, 2), of(1, 3), 0), "two parents");
-        assertRefused(scene(POSE, 1, of(1, 4), 0), "no transform");
-        assertRefused(scene(POSE, 1, of(1, 0), 0), "no entity");
-        assertRefused(scene(POSE, 0, 2, of(1, "follow", false, 0), of(1, "follow", true, 0)), "two functions");
-        assertRefused(scene(POSE, 0, 1, of(1, "clips", false, 0)), "No TransformFunction is called 'clips'");
+        assertRefused(scene(POSE, 2, all(1, 2), all(1, 3), 0), "two parents");
+        assertRefused(scene(POSE, 1, all(1, 4), 0), "no transform");
+        assertRefused(scene(POSE, 1, all(1, 0), 0), "no entity");
+        assertRefused(scene(POSE, 0, 2, all(1, "follow", false, 0), all(1, "follow", true, 0)), "two functions");
+        assertRefused(scene(POSE, 0, 1, all(1, "clips", false, 0)), "No TransformFunction is called 'clips'");
     }
 
     @Test
     void aReferenceBeyondTheSaveIsRefused() {
-        assertRefused(scene(POSE, 1, of(1, 5), 0), "'orrery.Hierarchy'", "reference");
+        assertRefused(scene(POSE, 1, all(1, 5), 0), "'orrery.Hierarchy'", "reference");
         assertRefused(one("Target", "entity[1]", 2), "'Target'", "reference");
         assertRefused(one("Target", "entity[1]", -1), "'Target'", "reference");
     }
@@ -106,13 +106,13 @@ class BadSavesTest {
 
     @Test
     void aNewerPartOrAMalformedTableIsRefused() {
-        assertRefused(file(0, 0, 0, of(1, "orrery.Hierarchy", 2, bytes())), "'orrery.Hierarchy'", "version 2");
-        assertRefused(file(of(1, "orrery.Camera", 2, "custom", bytes()), 0, 0, 0), "'orrery.Camera'", "version 2");
-        Object[] tag = of("orrery.Hidden", 1, "tag", bytes());
-        assertRefused(file(of(2, tag, tag), 0, 0, 0), "twice");
-        assertRefused(file(of(1, tag), of(1, 2, 0, 0, 0, 0), 0, 0), "A kind names component 0");
-        assertRefused(file(of(1, tag), of(1, 1, 0, 5), 0, 0), "partition");
-        assertRefused(file(0, 0, of(1, 0), 0), "kind 0");
+        assertRefused(file(0, 0, 0, all(1, "orrery.Hierarchy", 2, bytes())), "'orrery.Hierarchy'", "version 2");
+        assertRefused(file(all(1, "orrery.Camera", 2, "custom", bytes()), 0, 0, 0), "'orrery.Camera'", "version 2");
+        Object[] tag = all("orrery.Hidden", 1, "tag", bytes());
+        assertRefused(file(all(2, tag, tag), 0, 0, 0), "twice");
+        assertRefused(file(all(1, tag), all(1, 2, 0, 0, 0, 0), 0, 0), "A kind names component 0");
+        assertRefused(file(all(1, tag), all(1, 1, 0, 5), 0, 0), "partition");
+        assertRefused(file(0, 0, all(1, 0), 0), "kind 0");
         assertRefused(file(0, 0, 0, 0, 0), "left over");
     }
 

@@ -32,7 +32,7 @@ final class Handwritten {
         return Arrays.copyOf(out.array(), out.position());
     }
 
-    static Object[] of(Object... values) {
+    static Object[] all(Object... values) {
         return values;
     }
 
