@@ -8,4 +8,7 @@ module dev.orrery.gltf {
     requires jgltf.impl.v2;
 
     exports dev.orrery.gltf;
+
+    provides dev.orrery.ecs.SaveModule with
+            dev.orrery.gltf.GltfSaves.Provider;
 }

@@ -1,5 +1,7 @@
 package dev.orrery.gltf;
 
+import java.util.Objects;
+import java.util.List;
 import dev.orrery.ecs.World;
 import dev.orrery.render.Renderable;
 import java.util.Arrays;
@@ -18,9 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class GltfMeshes {
     /* Both are indexed by the distance from the highest key. */
     private final BitSet taken = new BitSet();
-    private @Nullable GltfMesh[] meshes = new GltfMesh[0];
+    private @Nullable Owned[] meshes = new Owned[0];
 
     private final Map<GltfModel, Integer> firstKeys = new HashMap<>();
+
+    private record Owned(GltfModel model, GltfMesh mesh) {}
 
     private GltfMeshes() {}
 
@@ -32,12 +36,13 @@ public final class GltfMeshes {
     /** Returns the mesh that has a key, or null if the key is not a model's. */
     public @Nullable GltfMesh mesh(int key) {
         int fromTop = Renderable.maxMesh() - key;
-        return fromTop >= 0 && fromTop < meshes.length ? meshes[fromTop] : null;
+        Owned owned = fromTop >= 0 && fromTop < meshes.length ? meshes[fromTop] : null;
+        return owned == null ? null : owned.mesh;
     }
 
     /**
-     * Gives a model its keys, unless it has them, and returns that of the first of its {@link GltfModel#meshes}. The keys
-     * depend only on the order of adding and removing, so add models in one order wherever a saved world is loaded.
+     * Gives a model its keys, unless it has them, and returns that of the first of its {@link GltfModel#meshes}.
+     * Instantiating a model does this, and so does loading a save that shows it.
      *
      * @throws IllegalStateException if no run of keys is long enough
      */
@@ -56,8 +61,39 @@ public final class GltfMeshes {
         }
     }
 
+    boolean isEmpty() {
+        return firstKeys.isEmpty();
+    }
+
+    /** The key must be a model's. */
+    GltfModel model(int key) {
+        return Objects.requireNonNull(meshes[Renderable.maxMesh() - key]).model;
+    }
+
+    /** Throws as adding some models in this order would, and changes nothing. */
+    void checkRoom(List<GltfModel> models) {
+        BitSet trial = (BitSet) taken.clone();
+        for (GltfModel model : models) {
+            if (!firstKeys.containsKey(model)) {
+                takeRun(trial, model.meshes().size());
+            }
+        }
+    }
+
     private int takeKeys(GltfModel model) {
         int count = model.meshes().size();
+        int end = takeRun(taken, count);
+        if (end > meshes.length) {
+            meshes = Arrays.copyOf(meshes, Math.max(end, 2 * meshes.length));
+        }
+        for (int i = 0; i < count; i++) {
+            meshes[end - 1 - i] = new Owned(model, model.meshes().get(i));
+        }
+        return Renderable.maxMesh() + 1 - end;
+    }
+
+    /** Sets the first run of clear bits that is long enough, and returns its end. */
+    private static int takeRun(BitSet taken, int count) {
         int start = taken.nextClearBit(0);
         for (int next = taken.nextSetBit(start); next >= 0 && next < start + count; next = taken.nextSetBit(start)) {
             start = taken.nextClearBit(next);
@@ -67,13 +103,7 @@ public final class GltfMeshes {
             throw new IllegalStateException("The world has no " + count + " mesh keys left for this model."
                     + " Call GltfMeshes.remove for models that are no longer used.");
         }
-        if (end > meshes.length) {
-            meshes = Arrays.copyOf(meshes, Math.max(end, 2 * meshes.length));
-        }
         taken.set(start, end);
-        for (int i = 0; i < count; i++) {
-            meshes[end - 1 - i] = model.meshes().get(i);
-        }
-        return Renderable.maxMesh() + 1 - end;
+        return end;
     }
 }

@@ -1,5 +1,8 @@
 package dev.orrery.gltf;
 
+import dev.orrery.ecs.SaveFormat;
+import java.util.HashMap;
+import java.util.Map;
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.ClipSet;
 import dev.orrery.ecs.World;
@@ -13,10 +16,13 @@ import java.util.function.ObjLongConsumer;
 public final class GltfModel {
     private final Prefab prefab;
     private final List<GltfSkin> skins;
+    /** From a mesh's index in the file to its place in {@link #meshes}. */
+    private final Map<Integer, Integer> meshPlaces = new HashMap<>();
 
     GltfModel(Prefab prefab, List<GltfSkin> skins) {
         this.prefab = prefab;
         this.skins = skins;
+        prefab.meshes().forEach(mesh -> meshPlaces.put(mesh.index(), meshPlaces.size()));
     }
 
     /**
@@ -48,6 +54,25 @@ public final class GltfModel {
                 onNode.accept(node, copy);
             }
         });
+    }
+
+    /**
+     * Names the model, its clips and its skins as assets of a format, so that its copies can be saved, and returns the
+     * builder. A load then gives their meshes the keys of the world that they come to. All the names begin with this one.
+     */
+    public SaveFormat.Builder register(SaveFormat.Builder format, String name) {
+        format.asset(name, this).asset(name + "#clips", clips());
+        prefab.skins().forEach((key, skin) -> format.asset(name + "#" + key, skin));
+        return format;
+    }
+
+    int placeOfMesh(int index) {
+        Integer place = meshPlaces.get(index);
+        if (place == null) {
+            throw new IllegalArgumentException("It shows meshes[" + index
+                    + "], which the model's scene no longer has. Keep the old model under the old name.");
+        }
+        return place;
     }
 
     /** Returns the nodes depth first: parents before children, and siblings in the file's order. */

@@ -1,5 +1,6 @@
 package dev.orrery.gltf;
 
+import dev.orrery.animation.Skin;
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.Clip;
 import dev.orrery.animation.ClipSet;
@@ -17,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A model's entities, in a world of their own that is only read from now on. A mesh's key is its place in the list. */
+/**
+ * A model's entities, in a world of their own that is only read from now on. A mesh's key is its place in the list. The
+ * skins' keys stand in saves.
+ */
 record Prefab(
         World world,
         long root,
@@ -25,6 +29,7 @@ record Prefab(
         Map<Long, GltfNode> byEntity,
         List<GltfMesh> meshes,
         ClipSet clips,
+        Map<String, Skin> skins,
         MorphWeights weights) {
     GltfNode nodeOf(long entity) {
         return Objects.requireNonNull(byEntity.get(entity));
@@ -82,6 +87,7 @@ record Prefab(
         }
 
         Prefab build(List<Clip> clipList, SkinReader skins) {
+            Map<String, Skin> fitted = new HashMap<>();
             for (int i = 0; i < nodes.size(); i++) {
                 GltfSkin skin = nodes.get(i).skin();
                 GltfMesh mesh = nodes.get(i).mesh();
@@ -90,7 +96,9 @@ record Prefab(
                     long[] joints = skin.joints().stream()
                             .mapToLong(joint -> byIndex.getOrDefault(joint, Entity.NONE))
                             .toArray();
-                    Skins.of(world).add(entities.get(i), skins.fit(skin, mesh), joints);
+                    Skin fit = skins.fit(skin, mesh);
+                    fitted.put("skins[" + skin.index() + "].meshes[" + mesh.index() + "]", fit);
+                    Skins.of(world).add(entities.get(i), fit, joints);
                 }
             }
             ClipSet clips = morphWeights.addTo(ClipSet.of(clipList));
@@ -98,7 +106,7 @@ record Prefab(
                 Animators.of(world).add(root, clips, target -> byTarget.getOrDefault(target, Entity.NONE));
             }
             return new Prefab(
-                    world, root, List.copyOf(nodes), byEntity, List.copyOf(keys.keySet()), clips, morphWeights);
+                    world, root, List.copyOf(nodes), byEntity, List.copyOf(keys.keySet()), clips, fitted, morphWeights);
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.orrery.gltf;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.orrery.ecs.SaveFormat;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -164,5 +167,42 @@ class PrefabTest {
             }
         });
         assertThat(tips).containsExactly(new Vector3f(20, 20, 30), new Vector3f(0, 50, 60), new Vector3f(10, 0, 0));
+    }
+
+    @Test
+    void aSavedCopyGoesOnInMidFadeAndShowsItsMeshesInAWorldWhereItsKeysAreTaken() throws IOException {
+        World first = new World();
+        long saved = robot.instantiate(first);
+        Animators.of(first).play(saved, "Idle");
+        Animators.of(first).crossFade(saved, "Walk", 1);
+        new AnimationSystem().advance(first, 0.25);
+        byte[] save = robot.register(SaveFormat.builder(), "robot").build().toBytes(first, new long[] {saved});
+
+        GltfModel again = GltfReader.read(Models.ROBOT);
+        long bystander = robot.instantiate(world);
+        long loaded = again.register(SaveFormat.builder(), "robot").build().load(world, save)[0];
+        new AnimationSystem().advance(first, 0.25);
+        new AnimationSystem().advance(world, 0.25);
+
+        assertThat(placeOf(find(loaded, "Head")))
+                .isEqualTo(Transforms.of(first).worldPosition(Names.of(first).find(saved, "Head"), new Vector3f()))
+                .isNotEqualTo(placeOf(find(bystander, "Head")));
+        GltfMesh body = meshOf(find(bystander, "Body"));
+        assertThat(meshOf(find(loaded, "Body")))
+                .isSameAs(again.meshes().get(robot.meshes().indexOf(body)));
+        assertThat(Skins.of(world).joint(find(loaded, "Body"), 0)).isEqualTo(find(loaded, "Hips"));
+    }
+
+    @Test
+    void aMeshIsNotSavedWithoutItsModelsNameNorLoadedFromAModelThatLacksIt() throws IOException {
+        long prop = transforms.create();
+        Renderables.of(world).add(prop, GltfMeshes.of(world).add(robot));
+        assertThatThrownBy(() -> SaveFormat.builder().build().toBytes(world))
+                .hasMessageContainingAll("GltfModel", "no name");
+
+        byte[] save = robot.register(SaveFormat.builder(), "robot").build().toBytes(world);
+        SaveFormat other = GltfReader.read(Models.ARM).register(SaveFormat.builder(), "robot").build();
+        assertThatThrownBy(() -> other.load(world, save)).hasMessageContaining("no longer has");
+        assertThat(world.entityCount()).isOne();
     }
 }
