@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each event comes once for each time that playing passes it, however long the ticks are, and waits here until it is
  * read. So {@link #close()} a queue that nobody reads any more. The events of one layer come in the order of playing, and
- * the whole order is the same for any number of workers.
+ * the whole order is the same for any number of workers. Restoring a snapshot brings back the events that waited when it
+ * was taken, in place of those that wait now.
  *
  * <p>It is for one thread at a time. During a phase, the caller's system must read {@link Animators#TYPE}.
  */
@@ -24,7 +25,8 @@ public final class AnimationEvents implements AutoCloseable {
 
     private static final int FIELDS = 3;
 
-    private final World world;
+    final World world;
+
     private long[] runs = {};
     private @Nullable Clip[] clips = {};
     private int head;
@@ -84,11 +86,28 @@ public final class AnimationEvents implements AutoCloseable {
     @Override
     public void close() {
         world.checkRead(AnimatorColumn.TYPE);
-        AnimationStage.of(world).queues.remove(this);
+        AnimationStage.of(world).queues.open.remove(this);
         runs = new long[0];
         clips = new Clip[0];
         head = 0;
         tail = 0;
+    }
+
+    void clear() {
+        Arrays.fill(clips, head, tail, null);
+        head = 0;
+        tail = 0;
+    }
+
+    void copyFrom(AnimationEvents other) {
+        clear();
+        tail = other.tail - other.head;
+        if (tail > clips.length) {
+            clips = new Clip[2 * tail];
+            runs = new long[clips.length * FIELDS];
+        }
+        System.arraycopy(other.clips, other.head, clips, 0, tail);
+        System.arraycopy(other.runs, other.head * FIELDS, runs, 0, tail * FIELDS);
     }
 
     void addFrom(Animator animator) {

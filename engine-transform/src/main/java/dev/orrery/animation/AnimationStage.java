@@ -9,8 +9,6 @@ import dev.orrery.jobs.JobOptions;
 import dev.orrery.loop.Stage;
 import dev.orrery.transform.LocalTransform;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The stage of {@link AnimationSystem}: lists the animators that are due, poses them in parallel, and reports events. */
 final class AnimationStage extends Stage {
@@ -21,7 +19,7 @@ final class AnimationStage extends Stage {
     /** The game time that the next run covers. */
     double seconds;
 
-    final List<AnimationEvents> queues = new CopyOnWriteArrayList<>();
+    final EventQueues queues = new EventQueues();
     final Query animators;
 
     private final World world;
@@ -47,6 +45,7 @@ final class AnimationStage extends Stage {
         owners = new BoneOwners(world);
         posers = new ScratchPool<>(() -> new Poser(world));
         world.onTrim(this::trim);
+        world.addSnapshotPart(queues);
     }
 
     static AnimationStage of(World world) {
@@ -79,12 +78,7 @@ final class AnimationStage extends Stage {
         if (anyContested) {
             pose(0, due.size(), true);
         }
-        for (int q = 0; q < queues.size(); q++) {
-            AnimationEvents queue = queues.get(q);
-            for (int i = 0; i < due.size(); i++) {
-                queue.addFrom(due.get(i));
-            }
-        }
+        queues.addFrom(due);
         due.clear();
         return false;
     }

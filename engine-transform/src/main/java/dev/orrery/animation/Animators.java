@@ -110,7 +110,7 @@ public final class Animators extends AnimationLayer {
     public AnimationEvents newEventQueue() {
         world.checkRead(TYPE);
         AnimationEvents queue = new AnimationEvents(world);
-        AnimationStage.of(world).queues.add(queue);
+        AnimationStage.of(world).queues.open.add(queue);
         return queue;
     }
 }

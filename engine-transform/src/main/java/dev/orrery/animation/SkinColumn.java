@@ -1,5 +1,6 @@
 package dev.orrery.animation;
 
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.IntColumn;
@@ -33,6 +34,8 @@ final class SkinColumn extends Column {
         };
         world.onAdd(OFFSET, unseen);
         world.onRemove(Renderable.TYPE, unseen);
+        world.onAdd(Disabled.TYPE, unseen);
+        world.onRestore(Disabled.TYPE, entity -> {}, unseen);
         world.onRestore(OFFSET, entity -> {}, unseen);
         world.onRestore(Renderable.TYPE, unseen, entity -> {});
     }

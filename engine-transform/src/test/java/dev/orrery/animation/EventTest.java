@@ -1,5 +1,6 @@
 package dev.orrery.animation;
 
+import dev.orrery.ecs.WorldSnapshot;
 import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
@@ -103,5 +104,22 @@ class EventTest {
             count++;
         }
         assertThat(count).isEqualTo(1_000_000);
+    }
+
+    @Test
+    void aRestoreBringsBackTheEventsThatWaitedAndDropsThoseOfTheAbandonedSteps() {
+        p.animators.play(p.root, "walk");
+        p.advance(0.75);
+        assertThat(events.next()).isTrue();
+        WorldSnapshot saved = new WorldSnapshot();
+        p.world.snapshot(saved);
+        AnimationEvents later = p.animators.newEventQueue();
+        for (int round = 0; round < 2; round++) {
+            p.advance(3);
+            p.world.restore(saved);
+            p.advance(0.5);
+            assertThat(drain(events)).containsExactly("middle", "end", "start");
+            assertThat(drain(later)).containsExactly("end", "start");
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.orrery.animation;
 
+import dev.orrery.transform.Disabling;
+import dev.orrery.ecs.WorldSnapshot;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -210,5 +212,30 @@ class SkinTest {
                 .isThrownBy(() -> Skin.of(new float[16], new float[3], new int[] {1}, floats(1)))
                 .withMessageContaining("hangs on joint 1");
         assertThatIllegalArgumentException().isThrownBy(() -> Skin.of(new float[12], new Vector3f(), new Vector3f()));
+    }
+
+    @Test
+    void aDisabledCharacterLeavesThePaletteStandsStillAndGoesOnWhenItReturns() {
+        p.animators.crossFade(p.root, "dance", 1);
+        long twin = p.hierarchy.duplicate(p.root);
+        loop.tick(TICK);
+        Disabling.of(p.world).setEnabled(p.root, false);
+        WorldSnapshot disabled = new WorldSnapshot();
+        p.world.snapshot(disabled);
+        List<Float> still = p.bits(p.root);
+        for (int round = 0; round < 2; round++) {
+            loop.tick(TICK);
+            assertThat(p.bits(p.root)).isEqualTo(still);
+            assertThat(s.skins.paletteOffset(s.mesh)).isEqualTo(-1);
+            assertThat(s.skins.palette().remaining()).isEqualTo(2 * 12);
+            assertCurrent(p.names.find(twin, "mesh"));
+
+            List<Float> next = p.bits(twin);
+            Disabling.of(p.world).setEnabled(p.root, true);
+            loop.tick(TICK);
+            assertThat(p.bits(p.root)).isEqualTo(next);
+            assertCurrent(s.mesh);
+            p.world.restore(disabled);
+        }
     }
 }
