@@ -46,7 +46,7 @@
     <dependency>
       <groupId>com.badlogicgames.gdx</groupId>
       <artifactId>gdx</artifactId>
-      <version>1.13.1</version>
+      <version>1.14.2</version>
     </dependency>
     <dependency>
       <groupId>cz.advel.jbullet</groupId>
