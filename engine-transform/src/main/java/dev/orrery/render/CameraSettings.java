@@ -19,6 +19,9 @@ final class CameraSettings {
     DepthRange range = DepthRange.NEGATIVE_ONE_TO_ONE;
     boolean viewGiven;
     int layers;
+    boolean backToFront;
+    DetailLevels levels = DetailLevels.NONE;
+    float reach;
 
     // New values wait here until they have passed their checks.
     private final float[] nextProjection = new float[PROJECTION_FLOATS];
@@ -29,6 +32,9 @@ final class CameraSettings {
         setPerspective(Entity.NONE, (float) (Math.PI / 3), 1, 0.1f, 1000, DepthRange.NEGATIVE_ONE_TO_ONE);
         viewGiven = false;
         layers = -1;
+        backToFront = false;
+        levels = DetailLevels.NONE;
+        reach = 1;
     }
 
     void set(CameraSettings other) {
@@ -37,6 +43,17 @@ final class CameraSettings {
         range = other.range;
         viewGiven = other.viewGiven;
         layers = other.layers;
+        backToFront = other.backToFront;
+        levels = other.levels;
+        reach = other.reach;
+    }
+
+    void setDetailLevels(long camera, DetailLevels table, float factor) {
+        if (!(factor > 0 && factor <= Float.MAX_VALUE)) {
+            throw refusal(camera, "reach of detail", "must be finite and above 0, but is " + factor);
+        }
+        levels = Objects.requireNonNull(table, "levels");
+        reach = factor;
     }
 
     void setPerspective(long camera, float fovY, float aspect, float near, float far, DepthRange depths) {

@@ -16,7 +16,7 @@ final class CameraView {
     final Sighting seenAgain = new Sighting(frustum.planes);
 
     final DrawList list = new DrawList();
-    final Filling filling = new Filling(list.instances, seen);
+    final Filling filling = new Filling(list.instances, seen, frustum.viewpoint);
     /** The visible entities that have changed since the list was last written. */
     final EntityLog moved = new EntityLog();
 

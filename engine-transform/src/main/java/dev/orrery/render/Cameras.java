@@ -1,6 +1,7 @@
 package dev.orrery.render;
 
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import org.joml.Matrix4d;
 import org.joml.Matrix4f;
@@ -94,6 +95,38 @@ public final class Cameras {
     /** Sets the layers that the camera sees. With none, it is switched off. */
     public void setLayers(long camera, int mask) {
         edit(camera).layers = mask;
+    }
+
+    /** Returns whether the camera sorts back to front, as last set. It reads {@link #TYPE}. */
+    public boolean isBackToFront(long camera) {
+        return settings(camera).backToFront;
+    }
+
+    /**
+     * Has the camera's list hold the {@linkplain DrawList#distance furthest} instance first, as blending needs, or else go
+     * by mesh key, as at first. Those at one distance are in order of key, and then of {@linkplain Entity#index index}.
+     */
+    public void setBackToFront(long camera, boolean sorted) {
+        edit(camera).backToFront = sorted;
+    }
+
+    /** Returns the levels of detail that were last set. It reads {@link #TYPE}. */
+    public DetailLevels detailLevels(long camera) {
+        return settings(camera).levels;
+    }
+
+    /** Returns the reach that was last {@linkplain #setDetailLevels set}, at first 1. It reads {@link #TYPE}. */
+    public float detailReach(long camera) {
+        return settings(camera).reach;
+    }
+
+    /**
+     * Has the camera pick a level of detail for each instance.
+     *
+     * @param reach divides the instances' distances, so that 2 keeps each level twice as far; finite and above 0
+     */
+    public void setDetailLevels(long camera, DetailLevels levels, float reach) {
+        edit(camera).setDetailLevels(camera, levels, reach);
     }
 
     /**

@@ -11,7 +11,8 @@ import org.joml.Vector3f;
 
 /**
  * What one camera draws: its visible entities as <i>instances</i>, in <i>batches</i> that each take one instanced draw
- * call. Batches are in order of mesh key, the unmirrored one first, and a batch's instances are not sorted. The
+ * call. Batches are in order of mesh key, the unmirrored one first, and a batch's instances are not sorted. If the camera
+ * sorts {@linkplain Cameras#setBackToFront back to front}, a batch is any run of neighbours with one key and winding. The
  * order and the bits are the same for any number of workers.
  *
  * <p>All of it is as of the last {@link InstanceSystem} run, and holds still until the next, whatever happens to the
@@ -28,8 +29,8 @@ public final class DrawList {
     /** The bytes from one instance to the next. */
     public static final int INSTANCE_BYTES = INSTANCE_FLOATS * Float.BYTES;
 
-    final Instances instances = new Instances();
     final Viewpoint viewpoint = new Viewpoint();
+    final Instances instances = new Instances(viewpoint);
     long version;
 
     DrawList() {}
@@ -63,9 +64,7 @@ public final class DrawList {
      * projection that is the depth along the direction of view, which is negative behind the camera.
      */
     public float distance(int instance) {
-        Objects.checkIndex(instance, instances.count);
-        return viewpoint.distance(
-                instances.center(instance, 0), instances.center(instance, 1), instances.center(instance, 2));
+        return instances.distance(Objects.checkIndex(instance, instances.count));
     }
 
     /** Returns the number of batches. None is empty. */
@@ -73,7 +72,7 @@ public final class DrawList {
         return instances.batchCount;
     }
 
-    /** Returns a batch's mesh key. */
+    /** Returns a batch's mesh key, at the {@linkplain DetailLevels level of detail} that the camera has picked. */
     public int batchMesh(int batch) {
         return instances.groups[Objects.checkIndex(batch, instances.batchCount)] >> 1;
     }

@@ -43,7 +43,9 @@ final class Frustum {
         }
         int nextLayers = invertible && enabled ? settings.layers : 0;
         boolean moved = invertible && !(Arrays.equals(view, nextView) && Arrays.equals(eye, 0, 3, nextPose, 9, 12));
+        boolean rearranged = viewpoint.arrangeAs(settings);
         if (!moved
+                && !rearranged
                 && planes.layers == nextLayers
                 && viewpoint.range == settings.range
                 && Arrays.equals(projection, settings.projection)) {

@@ -19,6 +19,10 @@ final class RenderSaves {
             DepthRange.ONE_TO_NEGATIVE_ONE,
             DepthRange.ONE_TO_ZERO);
 
+    // Bits that a camera adds to the number of its depth range.
+    private static final int BACK_TO_FRONT = 1 << 8;
+    private static final int HAS_DETAIL = 1 << 9;
+
     private RenderSaves() {}
 
     /** Public for the service loader alone, and nested so that it is no part of the API. */
@@ -55,7 +59,9 @@ final class RenderSaves {
     private static void writeCamera(CameraColumn column, int row, SaveWriter out) {
         CameraSettings camera = column.get(row);
         out.writeInt(camera.layers);
-        out.writeInt(RANGES.indexOf(camera.range));
+        boolean hasDetail = !camera.levels.isEmpty() || camera.reach != 1;
+        out.writeInt(
+                RANGES.indexOf(camera.range) | (camera.backToFront ? BACK_TO_FRONT : 0) | (hasDetail ? HAS_DETAIL : 0));
         for (float value : camera.projection) {
             out.writeFloat(value);
         }
@@ -63,12 +69,17 @@ final class RenderSaves {
         for (int i = 0; camera.viewGiven && i < camera.view.length; i++) {
             out.writeFloat(camera.view[i]);
         }
+        if (hasDetail) {
+            camera.levels.write(out);
+            out.writeFloat(camera.reach);
+        }
     }
 
     private static void readCamera(CameraColumn column, int row, SaveReader in) {
         CameraSettings camera = column.edit(row);
         camera.layers = in.readInt();
-        int range = in.readInt();
+        int options = in.readInt();
+        int range = options & ~(BACK_TO_FRONT | HAS_DETAIL);
         if (range < 0 || range >= RANGES.size()) {
             throw new IllegalArgumentException("There is no depth range " + range + ".");
         }
@@ -76,6 +87,10 @@ final class RenderSaves {
         camera.setProjection(column.entity(row), projection, RANGES.get(range));
         if (in.readBoolean()) {
             camera.setView(column.entity(row), Raw.load(readFloats(Raw.MATRIX, in), 0, new Matrix4x3f()));
+        }
+        camera.backToFront = (options & BACK_TO_FRONT) != 0;
+        if ((options & HAS_DETAIL) != 0) {
+            camera.setDetailLevels(column.entity(row), DetailLevels.read(in), in.readFloat());
         }
     }
 

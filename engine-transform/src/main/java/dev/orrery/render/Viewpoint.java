@@ -1,23 +1,58 @@
 package dev.orrery.render;
 
+import dev.orrery.render.internal.draw.Arrangement;
 import dev.orrery.transform.WorldTransform;
 
-/** Where a camera was and how it projected, in one run. */
-final class Viewpoint {
+/** Where a camera was, how it projected and how it wanted its list, in one run. */
+final class Viewpoint implements Arrangement {
     final float[] view = {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0};
     final float[] projection = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     final float[] eye = new float[3];
     DepthRange range = DepthRange.NEGATIVE_ONE_TO_ONE;
+
+    private boolean backToFront;
+    private DetailLevels levels = DetailLevels.NONE;
+    private float reach = 1;
 
     void set(Viewpoint other) {
         System.arraycopy(other.view, 0, view, 0, WorldTransform.FLOATS);
         System.arraycopy(other.projection, 0, projection, 0, CameraSettings.PROJECTION_FLOATS);
         System.arraycopy(other.eye, 0, eye, 0, eye.length);
         range = other.range;
+        backToFront = other.backToFront;
+        levels = other.levels;
+        reach = other.reach;
+    }
+
+    /** Takes a camera's order and levels of detail, and returns whether they differ from the last. */
+    boolean arrangeAs(CameraSettings settings) {
+        if (backToFront == settings.backToFront && levels == settings.levels && reach == settings.reach) {
+            return false;
+        }
+        backToFront = settings.backToFront;
+        levels = settings.levels;
+        reach = settings.reach;
+        return true;
+    }
+
+    @Override
+    public boolean isBackToFront() {
+        return backToFront;
+    }
+
+    @Override
+    public boolean picksDetail() {
+        return !levels.isEmpty();
+    }
+
+    @Override
+    public int meshAt(int mesh, float x, float y, float z) {
+        return picksDetail() ? levels.meshAt(mesh, distance(x, y, z) / reach) : mesh;
     }
 
     /** Returns how far a point is from the eye; or, if the rays are parallel, how far it lies along them. */
-    float distance(float pointX, float pointY, float pointZ) {
+    @Override
+    public float distance(float pointX, float pointY, float pointZ) {
         double x = (double) pointX - eye[0];
         double y = (double) pointY - eye[1];
         double z = (double) pointZ - eye[2];

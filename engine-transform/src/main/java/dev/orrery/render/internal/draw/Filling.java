@@ -1,5 +1,6 @@
 package dev.orrery.render.internal.draw;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.render.internal.index.Block;
 import dev.orrery.render.internal.index.Demand;
 import dev.orrery.render.internal.index.Sighting;
@@ -14,7 +15,7 @@ public final class Filling {
      * What was seen is cut into slices. Each is sorted by group on its own, into runs of one group. Sorting all the runs
      * then gives each its place in the list. Both sorts are stable, so the result does not depend on the slices. To fill,
      * a slice's matrices are read in the order in which they lie in memory, put in their sorted order in a heap array that
-     * stays in cache, and go from there to the direct buffer a run at a time.
+     * stays in cache, and go from there to the direct buffer a run at a time. Back to front, each instance is a run.
      */
 
     /** The most instances in a slice. Its scratch takes 92 bytes for each. */
@@ -26,6 +27,7 @@ public final class Filling {
     private static final int MOST_IN_SMALL_SLICES = 32_768;
 
     private final Instances list;
+    private final Arrangement arrangement;
     private final Demand demand = new Demand(256);
     private final Demand runDemand = new Demand(256);
 
@@ -42,12 +44,15 @@ public final class Filling {
     private char[] runSizes = new char[0];
     private int[] runTargets = new int[0];
     private int[] runCounts = new int[0];
+    /** Empty unless the list is back to front. */
+    private int[] runNearness = new int[0];
 
     private RadixSort runs = new RadixSort(0);
 
     /** Creates the filling of a list. */
-    public Filling(Instances list, Sighting seen) {
+    public Filling(Instances list, Sighting seen, Arrangement arrangement) {
         this.list = list;
+        this.arrangement = arrangement;
         this.seen = seen;
     }
 
@@ -55,6 +60,9 @@ public final class Filling {
     public int begin(Sighting sighting) {
         seen = sighting;
         resize(demand.fit(ranks.length, seen.count()));
+        if (arrangement.isBackToFront() && runNearness.length < ranks.length) {
+            runNearness = new int[ranks.length];
+        }
         int most = seen.count() > MOST_IN_SMALL_SLICES ? SLICE : SMALL_SLICE;
         sliceCount = (seen.count() + most - 1) / most;
         sliceSize = sliceCount == 0 ? 0 : (seen.count() + sliceCount - 1) / sliceCount;
@@ -77,20 +85,45 @@ public final class Filling {
         int end = Math.min(first + sliceSize, seen.count());
         int[] groups = scratch.groups;
         char[] rows = seen.rows();
+        boolean picksDetail = arrangement.picksDetail();
         int union = 0;
         for (int number = seen.blockAt(first), position = first; position < end; number++) {
             Block block = seen.block(number);
             int[] meshes = block.meshes();
             byte[] mirrored = block.mirrored;
             for (int stop = Math.min(end, seen.start(number + 1)); position < stop; position++) {
-                int group = Instances.group(meshes[rows[position]], mirrored[rows[position]]);
+                int row = rows[position];
+                int mesh = picksDetail
+                        ? arrangement.meshAt(meshes[row], block.x[row], block.y[row], block.z[row])
+                        : meshes[row];
+                int group = Instances.group(mesh, mirrored[row]);
                 groups[position - first] = group;
                 union |= group;
             }
         }
+        if (arrangement.isBackToFront()) {
+            runCounts[slice] = singleRuns(groups, first, end);
+            return;
+        }
         runCounts[slice] = union < scratch.counts.length
                 ? countRuns(groups, scratch.counts, union, first, end - first)
                 : sortRuns(groups, scratch.sort, union, first, end - first);
+    }
+
+    /** Makes a run of each instance, and leaves the sorting to {@link #merge}. Returns the number of runs. */
+    private int singleRuns(int[] groups, int first, int end) {
+        for (int number = seen.blockAt(first), position = first; position < end; number++) {
+            Block block = seen.block(number);
+            for (int stop = Math.min(end, seen.start(number + 1)); position < stop; position++) {
+                int row = seen.rows()[position];
+                runNearness[position] =
+                        Instances.nearness(arrangement.distance(block.x[row], block.y[row], block.z[row]));
+                runGroups[position] = groups[position - first];
+                runSizes[position] = 1;
+                ranks[position] = (char) (position - first);
+            }
+        }
+        return end - first;
     }
 
     /** For groups that are small numbers, which have a counter each. Returns the number of runs. */
@@ -143,17 +176,7 @@ public final class Filling {
             total += runCounts[slice];
         }
         resizeRuns(runDemand.fit(runs.items.length, total));
-        int union = 0;
-        for (int slice = 0, at = 0; slice < sliceCount; slice++) {
-            for (int run = slice * sliceSize; run < slice * sliceSize + runCounts[slice]; run++) {
-                runs.items[at++] = RadixSort.item(runGroups[run], run);
-                union |= runGroups[run];
-            }
-        }
-        if (sliceCount > 1) {
-            runs.sort(total, union);
-        }
-        list.reserve(seen.count(), Math.min(total, union + 1));
+        list.reserve(seen.count(), arrangement.isBackToFront() ? sortByDistance(total) : sortByGroup(total));
         batchCount = 0;
         for (int i = 0, target = 0; i < total; i++) {
             int run = RadixSort.number(runs.items[i]);
@@ -164,6 +187,35 @@ public final class Filling {
             runTargets[run] = target;
             target += runSizes[run];
         }
+    }
+
+    /** Sorts all the runs, and returns the most batches that they can make. */
+    private int sortByGroup(int total) {
+        int union = 0;
+        for (int slice = 0, at = 0; slice < sliceCount; slice++) {
+            for (int run = slice * sliceSize; run < slice * sliceSize + runCounts[slice]; run++) {
+                runs.items[at++] = RadixSort.item(runGroups[run], run);
+                union |= runGroups[run];
+            }
+        }
+        if (sliceCount > 1) {
+            runs.sort(total, union);
+        }
+        return Math.min(total, union + 1);
+    }
+
+    /** As {@link #sortByGroup}. Ties do not go by position, which changes as entities come to rest, and would flicker. */
+    private int sortByDistance(int total) {
+        int union = 0;
+        for (int run = 0; run < total; run++) {
+            int index = Entity.index(seen.entities()[run]);
+            runs.items[run] = RadixSort.item(index, run);
+            union |= index;
+        }
+        runs.sort(total, union);
+        runs.sortBy(total, runGroups);
+        runs.sortBy(total, runNearness);
+        return total;
     }
 
     /** Writes one slice's instances. */
@@ -247,6 +299,7 @@ public final class Filling {
             runSizes = new char[length];
             runTargets = new int[length];
             runCounts = new int[length / SMALL_SLICE + 1];
+            runNearness = new int[0];
             ranks = new char[length];
         }
     }

@@ -1,5 +1,6 @@
 package dev.orrery.render.internal.draw;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.render.internal.index.Block;
 import dev.orrery.render.internal.index.Demand;
 import dev.orrery.render.internal.index.EntityPositions;
@@ -40,6 +41,20 @@ public final class Instances {
     private final Demand demand = new Demand(256);
     private final Demand batchDemand = new Demand(256);
 
+    private final Arrangement arrangement;
+
+    /** Creates an empty list. Between fillings, the arrangement must be as it was in the last. */
+    public Instances(Arrangement arrangement) {
+        this.arrangement = arrangement;
+    }
+
+    /** Returns a number that, taken as unsigned, falls as a distance grows. */
+    static int nearness(float distance) {
+        // Adding zero turns -0 into 0.
+        int bits = Float.floatToRawIntBits(distance + 0f);
+        return bits < 0 ? bits : bits ^ Integer.MAX_VALUE;
+    }
+
     /** Returns the number by which instances are batched: twice the mesh key, plus one for mirroring. */
     static int group(int mesh, byte mirrored) {
         return mesh << 1 | mirrored;
@@ -59,28 +74,51 @@ public final class Instances {
         viewsInUse = 0;
     }
 
-    /** Returns one coordinate of the centre of an instance's box. */
-    public float center(int instance, int axis) {
+    private float center(int instance, int axis) {
         return Float.intBitsToFloat(centers[instance * CENTER + axis]);
     }
 
-    /** Returns whether an entity is listed under another mesh key than this. */
+    /** Returns whether an entity is listed under another mesh key than the one that this comes to where it is. */
     public boolean hasOtherMesh(long entity, int mesh) {
         int instance = positions.find(entity, entities, count);
-        return instance >= 0 && groupOf(instance) >> 1 != mesh;
+        return instance >= 0 && groupOf(instance) >> 1 != meshOf(instance, mesh);
     }
 
-    /** Rewrites the instance of a row's entity. Returns false, and does not, unless it is listed in the right batch. */
+    /** Rewrites the instance of a row's entity. Returns false unless it is listed in the right place; fill the list then. */
     public boolean patch(Block block, int row, float[] matrices, int mesh) {
         int instance = positions.find(block.entities[row], entities, count);
-        if (instance < 0 || groupOf(instance) != group(mesh, block.mirrored[row])) {
+        if (instance < 0) {
             return false;
         }
         buffer.put(instance * Block.MATRIX, matrices, row * Block.MATRIX, Block.MATRIX);
         centers[instance * CENTER] = Float.floatToRawIntBits(block.x[row]);
         centers[instance * CENTER + 1] = Float.floatToRawIntBits(block.y[row]);
         centers[instance * CENTER + 2] = Float.floatToRawIntBits(block.z[row]);
-        return true;
+        return groupOf(instance) == group(meshOf(instance, mesh), block.mirrored[row])
+                && (!arrangement.isBackToFront() || (isInOrder(instance - 1) && isInOrder(instance)));
+    }
+
+    private int meshOf(int instance, int mesh) {
+        return arrangement.meshAt(mesh, center(instance, 0), center(instance, 1), center(instance, 2));
+    }
+
+    /** Returns whether an instance belongs before the next one, back to front, or one of the two does not exist. */
+    private boolean isInOrder(int instance) {
+        if (instance < 0 || instance + 1 == count) {
+            return true;
+        }
+        float own = distance(instance);
+        float next = distance(instance + 1);
+        if (own != next) {
+            return own > next;
+        }
+        int byGroup = Integer.compare(groupOf(instance), groupOf(instance + 1));
+        return byGroup != 0 ? byGroup < 0 : Entity.index(entities[instance]) < Entity.index(entities[instance + 1]);
+    }
+
+    /** Returns how far an instance is from the camera. */
+    public float distance(int instance) {
+        return arrangement.distance(center(instance, 0), center(instance, 1), center(instance, 2));
     }
 
     private int groupOf(int instance) {

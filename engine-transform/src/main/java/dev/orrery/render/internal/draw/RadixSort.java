@@ -35,13 +35,24 @@ final class RadixSort {
         return Math.max(NARROWEST_DIGIT, Math.min(WIDEST_DIGIT, Integer.SIZE - Integer.numberOfLeadingZeros(count)));
     }
 
-    /** Sorts the first items by key, given the union of the keys' bits. */
+    /** Sorts the first items by key, taken as unsigned, given the union of the keys' bits. */
     void sort(int count, int union) {
         int bits = Integer.SIZE - Integer.numberOfLeadingZeros(union);
         int digit = Math.min(bits, digitFor(count));
         for (int done = 0; done < bits; done += digit) {
             sortByDigit(count, Integer.SIZE + done, (1 << digit) - 1);
         }
+    }
+
+    /** Sorts the first items by the keys that an array has for their numbers. */
+    void sortBy(int count, int[] keys) {
+        int union = 0;
+        for (int i = 0; i < count; i++) {
+            int number = number(items[i]);
+            items[i] = item(keys[number], number);
+            union |= keys[number];
+        }
+        sort(count, union);
     }
 
     private void sortByDigit(int count, int shift, int mask) {
