@@ -23,6 +23,10 @@ final class Services {
     /** Each service has a lock of its own, so a factory holds up only those who need its result. */
     private Object create(Class<?> type, Function<? super World, ?> factory) {
         Holder holder = holders.computeIfAbsent(type, unused -> new Holder());
+        if (Thread.holdsLock(holder)) {
+            throw new IllegalStateException("The factory of " + type.getName() + " asked for that same service, itself"
+                    + " or through another. Let one of them ask later, when it needs it.");
+        }
         synchronized (holder) {
             Object service = holder.service;
             if (service == null) {

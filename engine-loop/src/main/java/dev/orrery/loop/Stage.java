@@ -105,6 +105,14 @@ public abstract class Stage {
     }
 
     /**
+     * As {@link #run()}, with the workers' help for the large steps, whose failure comes out as that of a
+     * {@link Jobs#parallelFor} does. It is allowed inside a job too.
+     */
+    public final void run(Jobs jobs) {
+        runFor(null, Objects.requireNonNull(jobs, "jobs")).runToEnd();
+    }
+
+    /**
      * Schedules the stage after a dependency, as one job that continues with the large steps' parallel jobs. What it throws
      * fails the returned handle.
      */

@@ -1,5 +1,6 @@
 package dev.orrery.ecs;
 
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static dev.orrery.ecs.Fixtures.FROZEN;
 import static dev.orrery.ecs.Fixtures.HEALTH;
 import static dev.orrery.ecs.Fixtures.TARGET;
@@ -242,6 +243,14 @@ class WorldTest {
     }
 
     @Test
+    void aFactoryThatAsksForItsOwnServiceIsRefused() {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> world.service(String.class, owner -> owner.service(String.class, unused -> "inner")))
+                .withMessageContaining("asked for that same service");
+        assertThat(world.service(String.class, unused -> "later")).isEqualTo("later");
+    }
+
+    @Test
     void requiredComponentsComeWithTheirsAndTheOwnedOnesLeaveWithTheLast() {
         ComponentType<Column> cache = ComponentType.tag("Cache").owned();
         ComponentType<Column> body = ComponentType.tag("Body").requiring(VELOCITY, cache);
@@ -336,4 +345,5 @@ class WorldTest {
                         .isInstanceOf(IndexOutOfBoundsException.class)
                         .hasMessage("Velocity has no field " + field + ". Its fields are 0 to 2."));
     }
+
 }

@@ -16,8 +16,9 @@ import dev.orrery.transform.internal.pass.DerivedPoses;
 /** Takes in the edits made since the last step, and writes the render poses that are out of date. */
 final class Blending extends Stage {
     /*
-     * The moving bodies are the changed rows of StalePoses. A row whose pose depends on alpha marks itself again, and one
-     * that has come to rest does not, so the world's change tracking is the list of work, through any move of rows.
+     * The moving bodies are the changed rows of StalePoses. A row that is drawn away from its local pose marks itself
+     * again, and one that has come to rest does not, so the world's change tracking is the list of work, through any
+     * move of rows.
      */
 
     static final String CATEGORY = "interpolation";
@@ -52,7 +53,9 @@ final class Blending extends Stage {
 
     /** While the loop is paused, moving bodies keep their marks and their poses. */
     private boolean isDue() {
-        return (bodies.stale || alpha != drawnAlpha) && !bodies.written.isEmpty() && outOfDate.mayHaveChanges();
+        return (bodies.stale || bodies.graph.posesLapsed || alpha != drawnAlpha)
+                && !bodies.written.isEmpty()
+                && outOfDate.mayHaveChanges();
     }
 
     @Override
@@ -61,6 +64,7 @@ final class Blending extends Stage {
             visit(options, bodies.written, bodies.edits.beforeDrawing);
         } else if (index == 1 && isDue()) {
             bodies.stale = false;
+            bodies.graph.posesLapsed = false;
             drawnAlpha = alpha;
             visit(options, outOfDate, visitor);
         }
@@ -99,8 +103,8 @@ final class Blending extends Stage {
                         moving |= 1L << row;
                     }
                 }
-                if (smoothed != null) {
-                    smoothed.displace(row, poses, row * Poses.FLOATS);
+                if (smoothed != null && smoothed.displace(row, poses, row * Poses.FLOATS)) {
+                    moving |= 1L << row;
                 }
             }
             mask[word] = moving;

@@ -140,8 +140,9 @@ public final class Interpolated extends Column {
         Doubles.put(commands.record(FROM_ABSOLUTE, body), position.x(), position.y(), position.z());
     }
 
-    /** Records {@link #blendFrom(World, long, long)}. If the source is dead by then, the command is skipped. */
+    /** Records {@link #blendFrom(World, long, long)}. If the source is dead by then, the body is only teleported. */
     public static void blendFrom(CommandBuffer commands, long body, long source) {
+        teleport(commands, body);
         commands.record(FROM_ENTITY, body).putEntity(source);
     }
 

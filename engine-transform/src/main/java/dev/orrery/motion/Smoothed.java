@@ -208,15 +208,17 @@ public final class Smoothed extends Column {
         }
     }
 
-    /** Applies a row's error to a pose. With no error, the pose keeps its bits. */
-    void displace(int row, float[] pose, int offset) {
+    /** Applies a row's error to a pose, and returns whether it has one. With none, the pose keeps its bits. */
+    boolean displace(int row, float[] pose, int offset) {
         int at = row * WIDTH;
-        if (!Poses.same(values, at, DEFAULTS, 0, HALF_LIFE)) {
-            for (int i = 0; i < 3; i++) {
-                pose[offset + i] += values[at + i];
-            }
-            Poses.multiply(values, at + ROTATION, pose, offset + ROTATION, pose, offset + ROTATION);
+        if (Poses.same(values, at, DEFAULTS, 0, HALF_LIFE)) {
+            return false;
         }
+        for (int i = 0; i < 3; i++) {
+            pose[offset + i] += values[at + i];
+        }
+        Poses.multiply(values, at + ROTATION, pose, offset + ROTATION, pose, offset + ROTATION);
+        return true;
     }
 
     @Override

@@ -44,6 +44,14 @@ final class WriteOrder {
         return size + size / 4;
     }
 
+    int entryCapacity() {
+        return ancestors.length;
+    }
+
+    int indexCapacity() {
+        return entryOf.length;
+    }
+
     void begin(int entries) {
         count = entries;
         hasChildren = false;

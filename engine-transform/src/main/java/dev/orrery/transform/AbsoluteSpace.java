@@ -29,7 +29,8 @@ final class AbsoluteSpace {
     private final Vector3d kept = new Vector3d();
 
     static AbsoluteSpace current() {
-        return CURRENT.get();
+        AbsoluteSpace own = CURRENT.get();
+        return own.fresh.isInFunction() ? new AbsoluteSpace() : own;
     }
 
     Vector3d toWorld(TransformGraph graph, long entity, float x, float y, float z, Vector3d dest) {

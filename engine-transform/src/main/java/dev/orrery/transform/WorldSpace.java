@@ -33,7 +33,8 @@ final class WorldSpace {
     private final Vector3d right = new Vector3d();
 
     static WorldSpace current() {
-        return CURRENT.get();
+        WorldSpace own = CURRENT.get();
+        return own.fresh.isInFunction() ? new WorldSpace() : own;
     }
 
     Vector3f toWorld(TransformGraph graph, long entity, Vector3fc local, boolean isPoint, Vector3f dest) {

@@ -188,6 +188,19 @@ class BlendStartTest {
     }
 
     @Test
+    void aReusedBulletWhoseGunIsGoneByPlaybackDoesNotStreak() {
+        long gun = rig.body();
+        long bullet = rig.body();
+        inStep(2, commands -> {
+            commands.destroy(gun);
+            TransformCommands.setPosition(commands, bullet, 500, 0, 0);
+            Interpolated.blendFrom(commands, bullet, gun);
+        });
+        rig.tick(2);
+        assertDrawnInTheNextQuarters(bullet, 0, 500, 500);
+    }
+
+    @Test
     void anOriginGoesAlongToANewParentOnlyIfTheWorldPoseDoes() {
         long carried = rig.body();
         long relinked = rig.body();

@@ -1,5 +1,6 @@
 package dev.orrery.motion;
 
+import dev.orrery.transform.RenderTransformSystem;
 import static dev.orrery.motion.Rig.aboutZ;
 import static dev.orrery.motion.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -362,5 +363,23 @@ class InterpolationTest {
 
         assertThat(Transforms.of(world).renderMatrix(early, new Matrix4x3f()).m30())
                 .isEqualTo(5);
+    }
+
+    @Test
+    void aBlendThatATransformPassEndedDoesNotComeBackUnderAPlainRenderPass() {
+        long parent = rig.transforms.create();
+        long carried = rig.body();
+        rig.hierarchy.setParent(carried, parent);
+        rig.walk(carried);
+        rig.tick(2.5);
+        rig.assertDrawnAt(carried, 1.5, 0, 0);
+
+        rig.transforms.setPosition(parent, 0, 10, 0);
+        rig.pass.resolve(rig.world);
+        new RenderTransformSystem().resolve(rig.world);
+        rig.assertDrawnAt(carried, 2, 10, 0);
+
+        rig.tick(0);
+        rig.assertDrawnAt(carried, 1.5, 10, 0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.orrery.motion;
 
+import dev.orrery.jobs.JobOptions;
 import static dev.orrery.motion.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -258,6 +259,21 @@ class PoseWriteBackTest {
         assertThat(walks[0]).isBetween(1, 2 * links);
         for (int entry = 0; entry < links; entry++) {
             assertWorldX(rope[entry], xs[entry]);
+        }
+    }
+
+    @Test
+    void threadsWriteDifferentEntitiesThroughOneWriterAtOnce() {
+        long[] children = new long[64];
+        Arrays.setAll(children, i -> under(transforms.create()));
+        try (JobScheduler jobs = JobScheduler.create(2)) {
+            jobs.parallelFor(JobOptions.DEFAULT.withBatchSize(1), children.length, (from, to) -> {
+                for (int round = 0; round < 50; round++) {
+                    long[] pair = {children[from], hierarchy.parent(children[from])};
+                    writeBack.write(pair, alongX(from + round, round), 2);
+                    assertWorldX(children[from], from + round);
+                }
+            });
         }
     }
 }

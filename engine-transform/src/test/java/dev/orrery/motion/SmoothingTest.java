@@ -206,4 +206,20 @@ class SmoothingTest {
                 .isThrownBy(() -> Smoothed.configure(rig.world, body, halfLife, snapDistance))
                 .withMessageContaining(named);
     }
+
+    @Test
+    void aPausedBodyKeepsItsErrorWhenItsParentMoves() {
+        long parent = rig.transforms.create();
+        long corrected = rig.body();
+        rig.world.add(corrected, Smoothed.TYPE);
+        rig.hierarchy.setParent(corrected, parent);
+        rig.tick(2);
+        Smoothed.correct(rig.world, corrected, new Vector3f(1, 0, 0), new Quaternionf());
+        rig.loop.setPaused(true);
+        for (int y = 0; y < 3; y++) {
+            rig.transforms.setPosition(parent, 0, y, 0);
+            rig.tick(1);
+            rig.assertDrawnAt(corrected, 0, y, 0);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.orrery.transform;
 
+import org.joml.Vector3d;
+import org.joml.Vector3f;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -192,5 +194,18 @@ class ComputedTransformTest extends SceneFixture {
         resolve();
         assertThat(x(billboard)).isEqualTo(5);
         assertThat(fresh(billboard).m30()).isEqualTo(5);
+    }
+
+    @Test
+    void aFunctionThatMakesAFreshQueryDoesNotDisturbTheQueryThatCalledIt() {
+        long landmark = chain(3)[2];
+        long follower = child(root(100), 10);
+        long tip = child(follower, 1);
+        computed.set(follower, (matrix, references) -> {
+            matrix.m31(transforms.worldPosition(landmark, new Vector3f()).x);
+            matrix.m32((float) LargeWorld.of(world).worldPosition(landmark, new Vector3d()).x);
+        });
+        assertNear(transforms.worldPosition(tip, new Vector3f()), 111, 3, 3);
+        assertThat(LargeWorld.of(world).worldPosition(tip, new Vector3d())).isEqualTo(new Vector3d(111, 3, 3));
     }
 }

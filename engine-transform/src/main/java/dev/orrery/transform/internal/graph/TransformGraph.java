@@ -32,6 +32,9 @@ public final class TransformGraph {
     public final List<LongConsumer> reparentHooks = new CopyOnWriteArrayList<>();
     public final List<KeepWorldHook> keepWorldHooks = new CopyOnWriteArrayList<>();
 
+    /** Set by any thread of a transform pass that lets derived render poses lapse, for the stage that derives them. */
+    public boolean posesLapsed;
+
     private final NodeFlags flags = new NodeFlags();
     public final CycleCheck cycles = new CycleCheck(links, references, flags);
     private final Levels levels;

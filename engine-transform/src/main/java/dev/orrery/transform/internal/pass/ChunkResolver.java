@@ -38,6 +38,7 @@ final class ChunkResolver {
     /** The first exception from a transform function in this pass. */
     final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
+    private final TransformGraph graph;
     private final World world;
     private final References references;
     private final Vector3dc origin;
@@ -45,6 +46,7 @@ final class ChunkResolver {
     private final boolean render;
 
     ChunkResolver(TransformGraph graph, PassIndex index, boolean render) {
+        this.graph = graph;
         world = graph.world;
         references = graph.references;
         origin = graph.origin.ofMatrices;
@@ -62,6 +64,9 @@ final class ChunkResolver {
         float[] out = openForWriting(chunk, chunk.out, count);
         // The render matrix follows the world matrix, so it is never stale. A render pass may then overwrite it.
         float[] drawn = chunk.drawn != null ? openForWriting(chunk, chunk.drawn, count) : null;
+        if (!render && chunk.derived != null && chunk.derived.remove(chunk.dirty) && !graph.posesLapsed) {
+            graph.posesLapsed = true;
+        }
         Evaluator evaluator = chunk.evaluator;
         if (evaluator == null && count > 1 && size > Long.SIZE) {
             fetch(chunk, count * SPARSE_SHARE < size);

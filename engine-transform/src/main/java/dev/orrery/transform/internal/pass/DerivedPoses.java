@@ -5,8 +5,8 @@ import dev.orrery.ecs.ComponentType;
 import java.util.Arrays;
 
 /**
- * Which render poses a stage has worked out from the local poses. Such a pose is drawn until its local pose is written:
- * the transform pass then lets it lapse, so it cannot go stale if that stage does not run again.
+ * Which render poses a stage has worked out from the local poses. Such a pose is drawn until the transform pass
+ * next computes its entity. It then lapses, so it cannot go stale if that stage does not run again.
  */
 public final class DerivedPoses extends Column {
     /** It comes and goes with the render pose. Both passes declare writing it. */
@@ -29,10 +29,14 @@ public final class DerivedPoses extends Column {
         bits[row >> 6] &= ~(1L << row);
     }
 
-    void remove(long[] rows) {
+    /** Returns whether any of the rows had such a pose. */
+    boolean remove(long[] rows) {
+        long lapsed = 0;
         for (int word = 0; word < Math.min(bits.length, rows.length); word++) {
+            lapsed |= bits[word] & rows[word];
             bits[word] &= ~rows[word];
         }
+        return lapsed != 0;
     }
 
     boolean contains(int row) {

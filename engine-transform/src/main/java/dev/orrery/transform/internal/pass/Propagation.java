@@ -63,8 +63,7 @@ public final class Propagation {
     /** The functions that ask for another evaluation, or for the render pass the written render poses. */
     private final Query marked;
 
-    private final ChunkVisitor seedMoved = this::seedMoved;
-    private final ChunkVisitor seedMarked = this::seed;
+    private final ChunkVisitor seed = this::seed;
     private final Stage.Range compute = (from, to) -> this.sharedTotals.addAndGet(compute(from, to));
     private final ConcurrentHashMap<Kernel, Stage> stages = new ConcurrentHashMap<>();
 
@@ -166,15 +165,8 @@ public final class Propagation {
         }
     }
 
-    private void seedMoved(Chunk chunk, Rows rows) {
-        PassChunk changed = seed(chunk, rows);
-        if (!render && changed.derived != null) {
-            changed.derived.remove(changed.dirty);
-        }
-    }
-
     /** Any thread, for a chunk of its own. */
-    private PassChunk seed(Chunk chunk, Rows rows) {
+    private void seed(Chunk chunk, Rows rows) {
         PassChunk changed = index.of(chunk);
         boolean clean = changed.enter(pass);
         if (clean) {
@@ -189,7 +181,6 @@ public final class Propagation {
                 changed.dirty[row >> 6] |= 1L << row;
             }
         }
-        return changed;
     }
 
     private void enterSeeded() {
@@ -323,10 +314,10 @@ public final class Propagation {
         protected boolean step(int step) {
             if (step == 0) {
                 start(with);
-                visit(seedOptions, moved, seedMoved, MOST_SEEDED_INLINE);
+                visit(seedOptions, moved, seed, MOST_SEEDED_INLINE);
             } else if (step == 1) {
                 if (marked.mayHaveChanges()) {
-                    visit(seedOptions, marked, seedMarked, MOST_SEEDED_INLINE);
+                    visit(seedOptions, marked, seed, MOST_SEEDED_INLINE);
                 }
             } else {
                 if (step == 2) {

@@ -28,6 +28,7 @@ public final class FreshMatrices {
     private final KnownMatrices known = new KnownMatrices();
 
     private final Adjustment adjust;
+    private boolean inFunction;
 
     public FreshMatrices() {
         this((entity, pose, anchor) -> {});
@@ -148,7 +149,17 @@ public final class FreshMatrices {
         if (root) {
             evaluator.relateTo(anchor, graph.origin.position);
         }
-        evaluator.apply(computed.function, entity, matrix, 0);
+        inFunction = true;
+        try {
+            evaluator.apply(computed.function, entity, matrix, 0);
+        } finally {
+            inFunction = false;
+        }
+    }
+
+    /** Returns whether this is calling a transform function, whose own queries must then use another. */
+    public boolean isInFunction() {
+        return inFunction;
     }
 
     private void pushIfUnknown(int node) {
