@@ -1,20 +1,23 @@
 package dev.orrery.jobs;
 
-/** Takes the steps that end a job once, on objects that nobody else sees, before any real job runs. */
+import java.time.Duration;
+
+/** Takes the steps that end a job, and those of a wait, once, on objects that nobody else sees, before any real job runs. */
 final class Rehearsal {
     /*
      * Those steps allocate nothing, so that a job that has filled the heap still ends and wakes its waiters. But the
-     * JVM allocates when it first links a VarHandle call or resolves a class, and an error there would leave a node
-     * half finished for good.
+     * JVM allocates when it first links a VarHandle call or resolves a class or a string. An error there would leave a
+     * node half finished for good, or end a wait while its job is still running.
      */
 
     private Rehearsal() {}
 
     static void run() {
-        // It has no thread, and so needs no closing.
-        JobScheduler scheduler = JobScheduler.create(0);
+        // It has no thread, and so needs no closing. It never spins, so that a wait gets as far as parking.
+        JobScheduler scheduler =
+                new JobScheduler(new Settings(0, 1, "rehearsal", null, Failures::toUncaughtHandler, false, 0, 2, 1, 0));
         JobScope scope = scheduler.newScope();
-        scope.combine();
+        scope.combine().complete();
         scope.completeAll();
 
         Graph graph = scheduler.graph;
@@ -31,7 +34,7 @@ final class Rehearsal {
         join.expectAnother();
         join.pin(1);
         Node frameJob = after(graph, join, Lane.FRAME);
-        after(graph, join, Lane.MAIN);
+        after(graph, after(graph, join, Lane.MAIN), Lane.MAIN);
 
         loop.takeInvitation();
         loop.entryTaken();
@@ -57,6 +60,16 @@ final class Rehearsal {
         deque.announce();
         deque.endAnnouncement();
         deque.hasOrExpectsItem();
+        // An error between claiming a cell of the ring and filling it would block the ring for good.
+        SharedQueue shared = new SharedQueue(2);
+        for (int i = 0; i < 3; i++) {
+            shared.add(join);
+        }
+        shared.addedCount();
+        while (!shared.isEmpty()) {
+            shared.poll();
+        }
+
         runner.countJob();
         runner.countSteal();
 
@@ -65,7 +78,13 @@ final class Rehearsal {
         graph.parkIdle(runner, 0);
         runner.spin(1, 0);
         Runner.giveWay();
+        // That takes the expired job's entry, so the wait below finds nothing to help with.
+        graph.frameLane.runOne(runner);
         graph.waiting.stopHelping(runner);
+
+        Node unfinished = new Node(graph);
+        unfinished.prepare(Node.EXTERNAL, JobOptions.DEFAULT, null, null, 0);
+        unfinished.tryComplete(Duration.ofNanos(1));
         boolean unused = FlightRecording.isOn();
     }
 

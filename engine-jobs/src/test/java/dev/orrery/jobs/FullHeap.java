@@ -10,10 +10,19 @@ final class FullHeap {
 
     private FullHeap() {}
 
-    private static void fill() {
+    private static void fillWhenTold() {
         while (!mayFill) {
             Thread.onSpinWait();
         }
+        fill();
+    }
+
+    static void free() {
+        hoard = null;
+    }
+
+    /** Throws once not even the smallest array fits. */
+    static void fill() {
         for (int size = 1 << 16; ; size /= 16) {
             try {
                 while (true) {
@@ -38,8 +47,8 @@ final class FullHeap {
                 .build()) {
             JobScope scope = jobs.newScope();
             JobHandle hog = arguments[2].equals("parallel")
-                    ? scope.scheduleParallel(options, 1, (from, to) -> fill(), JobHandle.DONE)
-                    : scope.schedule(options, FullHeap::fill);
+                    ? scope.scheduleParallel(options, 1, (from, to) -> fillWhenTold(), JobHandle.DONE)
+                    : scope.schedule(options, FullHeap::fillWhenTold);
             JobHandle last = hog;
             for (int i = 0; i < 100; i++) {
                 last = jobs.combine(last, scope.schedule(ran::incrementAndGet, hog));
@@ -52,7 +61,7 @@ final class FullHeap {
             } catch (JobFailedException | OutOfMemoryError expected) {
                 threw = true;
             }
-            hoard = null;
+            free();
             System.out.println("threw " + threw + ", " + last.status() + ", " + ran + " ran");
             try {
                 scope.completeAll();

@@ -31,6 +31,12 @@ class MemoryTest {
     }
 
     @Test
+    void aWaitThatBeginsOnAFullHeapLastsUntilItsJobHasEnded() throws Exception {
+        assertThat(ChildJvm.run(List.of("-Xmx8m", "-XX:+UseSerialGC"), WaitOnFullHeap.class))
+                .containsExactly("complete SUCCEEDED, tryComplete SUCCEEDED, completeAll SUCCEEDED");
+    }
+
+    @Test
     void theScratchOfThreadsThatEndedPassesToLaterOnesAndASumLosesNothing() throws Exception {
         AtomicInteger made = new AtomicInteger();
         JobScratch<long[]> counts = new JobScratch<>(() -> {
