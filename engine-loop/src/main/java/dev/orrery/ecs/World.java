@@ -365,16 +365,15 @@ public final class World extends ModuleHost {
 
     /**
      * Flushes, and gives back at once the memory that the world and its modules hold in reserve. A loop does that by
-     * itself, for what has lain unused for a few hundred ticks. Without one, call this after unloading a level.
+     * itself, for what has lain unused for a few hundred ticks. Without one, so does the {@link #flush()} after most
+     * of a world that stood for a while has been destroyed.
      *
      * @throws IllegalStateException unless the caller may change structure now
      */
     public void trim() {
         structure.check("trim");
         structure.flush();
-        // The first ends the period in which the memory was last used.
-        trimming.trim();
-        trimming.trim();
+        trimming.trimAll();
     }
 
     /**

@@ -1,5 +1,9 @@
 package dev.orrery.ecs;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Arrays;
 import static dev.orrery.ecs.Fixtures.HEALTH;
 import static dev.orrery.ecs.Fixtures.TEAM;
 import static dev.orrery.ecs.Fixtures.caughtUp;
@@ -70,6 +74,40 @@ class TrimTest {
         assertThat(world.entityIndexLimit()).isLessThan(5000);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {20_000, 1_000})
+    void withoutALoopTheFlushThatFollowsTheUnloadingOfALevelTrims(int destroyedInAFrame) {
+        long[] level = createMany(world, 20_000, HEALTH);
+        Chunk last = world.chunkOf(level[level.length - 1]);
+        for (int frame = 0; frame <= Trimming.PERIOD; frame++) {
+            world.flush();
+        }
+        for (int left = level.length - 1; left >= 0; left--) {
+            world.destroy(level[left]);
+            if (left % destroyedInAFrame == 0) {
+                world.flush();
+            }
+        }
+        assertThat(last.isInWorld()).isFalse();
+        assertThat(world.entityIndexLimit()).isLessThan(10_000);
+    }
+
+    @Test
+    void withoutALoopACrowdThatComesAndGoesInEachFrameKeepsItsMemory() {
+        AtomicInteger trims = new AtomicInteger();
+        world.onTrim(trims::incrementAndGet);
+        for (int frame = 0; frame < 2 * Trimming.PERIOD; frame++) {
+            world.flush();
+        }
+        for (int frame = 0; frame < 10; frame++) {
+            long[] crowd = createMany(world, 5_000, HEALTH);
+            world.flush();
+            Arrays.stream(crowd).forEach(world::destroy);
+            world.flush();
+        }
+        assertThat(trims).hasValue(0);
+    }
+
     @Test
     void modulesAreToldOfReleasedChunksThoughNothingHappensAnyMore() {
         long[] level = createMany(world, 3000, HEALTH);
@@ -109,4 +147,5 @@ class TrimTest {
         }
         return history;
     }
+
 }
