@@ -1,5 +1,8 @@
 package dev.orrery.loop;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.FutureTask;
 import static dev.orrery.loop.Fixtures.HEAT;
 import static dev.orrery.loop.Fixtures.STEP;
 import static dev.orrery.loop.Fixtures.builderOf;
@@ -82,6 +85,29 @@ class HostingTest {
                     .hasMessageContaining("inside a job");
             loop.tick(STEP);
             assertThat(loop.time().tickCount()).isOne();
+        }
+    }
+
+    @Test
+    void closingALoopThatAnotherThreadTicksRefusesOneOfTheTwoCallsWhole() throws Exception {
+        for (int round = 0; round < 40; round++) {
+            AtomicInteger jobsRun = new AtomicInteger();
+            EngineLoop loop = loop(world, 0, Fixtures.job("Count", SystemAccess.NONE, jobsRun::incrementAndGet));
+            CountDownLatch ticking = new CountDownLatch(1);
+            FutureTask<Throwable> ticks = new FutureTask<>(() -> catchThrowable(() -> {
+                ticking.countDown();
+                while (true) {
+                    loop.tick(STEP);
+                    Thread.yield();
+                }
+            }));
+            new Thread(ticks).start();
+            ticking.await();
+            for (Throwable refusal; (refusal = catchThrowable(loop::close)) != null; Thread.yield()) {
+                assertThat(refusal).hasMessageContaining("during a tick");
+            }
+            assertThat(ticks.get()).hasMessage("The loop is closed.");
+            assertThat(loop.time().tickCount()).isEqualTo(jobsRun.get());
         }
     }
 
@@ -178,4 +204,5 @@ class HostingTest {
         }
         assertThat(heat(world, entity)).isEqualTo(120);
     }
+
 }
