@@ -1,13 +1,20 @@
 package dev.orrery.render;
 
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.FloatColumn;
+import dev.orrery.ecs.IntColumn;
 import dev.orrery.ecs.Resource;
+import dev.orrery.render.internal.draw.InstanceBuffer;
 import dev.orrery.render.internal.draw.Instances;
 import dev.orrery.transform.WorldTransform;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.util.Objects;
 import org.joml.Matrix4f;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3dc;
 import org.joml.Vector3f;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one camera draws: its visible entities as <i>instances</i>, in <i>batches</i> that each take one instanced draw
@@ -15,9 +22,9 @@ import org.joml.Vector3f;
  * sorts {@linkplain Cameras#setBackToFront back to front}, a batch is any run of neighbours with one key and winding. The
  * order and the bits are the same for any number of workers.
  *
- * <p>All of it is as of the last {@link InstanceSystem} run, and holds still until the next, whatever happens to the
- * world. Get it from {@link Cameras#drawList} in each tick, which checks access; any number of threads may then read it. An index outside
- * its count throws {@link IndexOutOfBoundsException}.
+ * <p>All of it is as of the last runs of {@link InstanceSystem} and of the stages that add to it, and holds still until
+ * the next, whatever happens to the world. Get it from {@link Cameras#drawList} in each tick, which checks access; any number
+ * of threads may then read it. An index outside its count throws {@link IndexOutOfBoundsException}.
  */
 public final class DrawList {
     /** Stands for all draw lists in declarations. Reading it puts a system after {@link InstanceSystem}. */
@@ -31,13 +38,23 @@ public final class DrawList {
 
     final Viewpoint viewpoint = new Viewpoint();
     final Instances instances = new Instances(viewpoint);
-    long version;
+    /** Null until a {@link PreviousMatrixSystem} has run. */
+    private @Nullable Earlier earlier;
 
     DrawList() {}
 
     /** Returns a number that grows whenever the list is written. While it stays, an upload can be skipped. */
     public long version() {
-        return version;
+        return instances.changes.version();
+    }
+
+    /**
+     * Stores in {@code ranges} the instances that have been written, in any of the list's buffers, since it was last given
+     * to this method, and returns it. The first time, and after it was given to another list, that is all of them.
+     */
+    public ChangedRanges changes(ChangedRanges ranges) {
+        ranges.cursor.catchUp(instances);
+        return ranges;
     }
 
     /** Returns the number of instances in all batches. */
@@ -51,7 +68,31 @@ public final class DrawList {
      * first 64 calls after a run allocate nothing in a steady state.
      */
     public FloatBuffer matrices() {
-        return instances.view();
+        return instances.matrices.floatView(instances.count);
+    }
+
+    /**
+     * As {@link #matrices()}, with the render matrix that each instance had in the frame before, relative to today's origin.
+     * It is the present one for an entity that is new, {@linkplain Renderables#teleport teleported} or enabled again.
+     *
+     * @throws IllegalStateException if the list has instances, and no {@link PreviousMatrixSystem} has run for them
+     */
+    public FloatBuffer previousMatrices() {
+        return carried(PreviousMatrixStage.KEY).floatView(instances.count);
+    }
+
+    /**
+     * As {@link #matrices()}, with each instance's fields of a component, side by side.
+     *
+     * @throws IllegalStateException if the list has instances, and no {@link InstanceValueSystem} of the type has run for them
+     */
+    public FloatBuffer floats(ComponentType<FloatColumn> type) {
+        return carried(type.publicType()).floatView(instances.count);
+    }
+
+    /** As {@link #floats}, for a component of ints. */
+    public IntBuffer ints(ComponentType<IntColumn> type) {
+        return carried(type.publicType()).intView(instances.count);
     }
 
     /** Returns an instance's entity, which may have been destroyed since. */
@@ -115,17 +156,46 @@ public final class DrawList {
      * by column, for a {@code mat4}.
      */
     public float[] viewProjection(float[] dest, int offset) {
-        float[] projection = viewpoint.projection;
-        Objects.checkFromIndexSize(offset, projection.length, dest.length);
-        for (int column = 0; column < 4; column++) {
-            for (int row = 0; row < 4; row++) {
-                double sum = column == 3 ? projection[12 + row] : 0;
-                for (int k = 0; k < 3; k++) {
-                    sum += (double) projection[k * 4 + row] * viewpoint.view[column * 3 + k];
-                }
-                dest[offset + column * 4 + row] = (float) sum;
-            }
-        }
-        return dest;
+        return viewpoint.viewProjection(dest, offset);
     }
+
+    /**
+     * As {@link #viewProjection}, of the frame before, for {@link #previousMatrices()}. It takes points that are relative to
+     * today's origin. For a camera that is new, teleported or enabled again, it is the present one.
+     *
+     * @throws IllegalStateException as {@link #previousMatrices()} does
+     */
+    public float[] previousViewProjection(float[] dest, int offset) {
+        carried(PreviousMatrixStage.KEY);
+        return (earlier == null ? viewpoint : earlier.before).viewProjection(dest, offset);
+    }
+
+    private InstanceBuffer carried(Object key) {
+        InstanceBuffer buffer = instances.carried(key);
+        if (buffer == null && instances.count > 0) {
+            throw new IllegalStateException("This draw list does not carry "
+                    + (key instanceof ComponentType<?>
+                            ? key + ". Add an InstanceValueSystem for it"
+                            : "the previous matrices. Add a PreviousMatrixSystem")
+                    + " to the loop, or run one after each run of InstanceSystem.");
+        }
+        return buffer == null ? instances.matrices : buffer;
+    }
+
+    /** Begins a frame of previous matrices, whose origin has moved by a shift. Returns whether the camera has changed. */
+    boolean advanceViewpoint(Vector3dc shift, boolean teleported) {
+        if (instances.fillCount() == 0) {
+            return false;
+        }
+        boolean isNew = earlier == null;
+        if (earlier == null) {
+            earlier = new Earlier(new Viewpoint(), new Viewpoint());
+        }
+        earlier.last.shift(shift);
+        earlier.before.set(isNew || teleported ? viewpoint : earlier.last);
+        earlier.last.set(viewpoint);
+        return !earlier.before.projectsAs(viewpoint);
+    }
+
+    private record Earlier(Viewpoint last, Viewpoint before) {}
 }

@@ -121,7 +121,6 @@ final class InstanceStage extends SearchingStage {
         if (moved.isEmpty() || moved.hasOverflowed()) {
             return moved.isEmpty();
         }
-        view.list.version++;
         for (int i = 0; i < moved.size(); i++) {
             long entity = moved.get(i);
             if (!RenderState.isRenderable(world, entity)) {
@@ -151,7 +150,6 @@ final class InstanceStage extends SearchingStage {
 
     private void shareFilling() {
         for (int i = 0; i < stale.size(); i++) {
-            stale.get(i).list.version++;
             stale.get(i).filling.merge();
         }
         share(FILL, slices.total(), instances / FILLED_IN_A_ROW, fill);

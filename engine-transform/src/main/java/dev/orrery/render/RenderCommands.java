@@ -19,6 +19,8 @@ public final class RenderCommands {
     private static final Command HIDDEN =
             (world, in) -> Renderables.of(world).setHidden(in.nextEntity(), in.nextLong() != 0);
 
+    private static final Command TELEPORT = (world, in) -> Renderables.of(world).teleport(in.nextEntity());
+
     private static final Command BOUNDS = RenderCommands::playBounds;
 
     private RenderCommands() {}
@@ -32,6 +34,11 @@ public final class RenderCommands {
     /** Records {@link Renderables#setLayers}. */
     public static void setLayers(CommandBuffer commands, long entity, int mask) {
         commands.record(LAYERS, entity).putLong(mask);
+    }
+
+    /** Records {@link Renderables#teleport}. */
+    public static void teleport(CommandBuffer commands, long entity) {
+        commands.record(TELEPORT, entity);
     }
 
     /** Records {@link Renderables#setHidden}. */

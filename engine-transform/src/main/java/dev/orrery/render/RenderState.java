@@ -9,6 +9,7 @@ import dev.orrery.transform.RenderTransform;
 import dev.orrery.transform.internal.kernel.Raw;
 import java.util.ArrayList;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** What this package keeps for one world. The list of cameras changes only with structure. */
 final class RenderState implements SpatialIndex.Chunks {
@@ -18,10 +19,13 @@ final class RenderState implements SpatialIndex.Chunks {
     /** The renderables that have changed or gone since the last culling. */
     private final EntityLog log = new EntityLog();
 
-    private final ArrayList<CameraView> views = new ArrayList<>();
+    final ArrayList<CameraView> views = new ArrayList<>();
     final BoundsStage bounds;
     final CullingStage culling;
     final InstanceStage instances;
+
+    /** Null until a {@link PreviousMatrixSystem} meets the world. */
+    volatile @Nullable Teleports teleports;
 
     /** The cameras of {@link #views}, in the same order, which is ascending. */
     private long[] cameras = new long[4];

@@ -1,6 +1,8 @@
 package dev.orrery.render;
 
 import dev.orrery.ecs.World;
+import dev.orrery.motion.Interpolated;
+import dev.orrery.transform.LocalTransform;
 import org.joml.Vector3f;
 import org.joml.Vector3fc;
 
@@ -16,11 +18,11 @@ import org.joml.Vector3fc;
  */
 public final class Renderables {
     private final World world;
-    private final HiddenSubtrees hidden;
+    private final RenderState scene;
 
     private Renderables(World world) {
         this.world = world;
-        hidden = RenderState.of(world).hidden;
+        scene = RenderState.of(world);
     }
 
     /** Returns a world's renderables, the same object each time. Any thread may call it while structure holds still. */
@@ -91,6 +93,20 @@ public final class Renderables {
         return world.read(entity, WorldBounds.TYPE).halfSize(world.rowOf(entity), dest);
     }
 
+    /**
+     * Says that any entity with a transform does not travel to its next place. In that frame, its
+     * {@linkplain DrawList#previousMatrices() previous matrix} is the present one, as are those of its descendants and of
+     * the computed transforms that refer to it. For a body, {@link Interpolated#teleport} does this too. It needs write access
+     * to {@link LocalTransform#TYPE}, and to nothing else.
+     */
+    public void teleport(long entity) {
+        world.write(entity, LocalTransform.TYPE);
+        Teleports teleports = scene.teleports;
+        if (teleports != null) {
+            teleports.add(entity);
+        }
+    }
+
     /** Gives any entity the tag {@link Renderable#HIDDEN}, or takes it away, in time that follows its subtree. */
     public void setHidden(long entity, boolean hide) {
         if (hide) {
@@ -105,6 +121,6 @@ public final class Renderables {
      * no declared access. For the entity's own tag, ask {@code world.has(entity, Renderable.HIDDEN)}.
      */
     public boolean isHiddenInHierarchy(long entity) {
-        return world.has(entity, RenderTypes.HIDDEN) || hidden.contains(entity);
+        return world.has(entity, RenderTypes.HIDDEN) || scene.hidden.contains(entity);
     }
 }

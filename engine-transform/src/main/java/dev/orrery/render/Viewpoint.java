@@ -2,6 +2,9 @@ package dev.orrery.render;
 
 import dev.orrery.render.internal.draw.Arrangement;
 import dev.orrery.transform.WorldTransform;
+import java.util.Arrays;
+import java.util.Objects;
+import org.joml.Vector3dc;
 
 /** Where a camera was, how it projected and how it wanted its list, in one run. */
 final class Viewpoint implements Arrangement {
@@ -22,6 +25,34 @@ final class Viewpoint implements Arrangement {
         backToFront = other.backToFront;
         levels = other.levels;
         reach = other.reach;
+    }
+
+    /** Makes the view take points that are relative to an origin which has moved by a shift. */
+    void shift(Vector3dc by) {
+        // Adding no shift would still turn -0 into 0.
+        for (int row = 0; row < 3 && !by.equals(0, 0, 0); row++) {
+            view[9 + row] =
+                    (float) (view[9 + row] + view[row] * by.x() + view[3 + row] * by.y() + view[6 + row] * by.z());
+            eye[row] = (float) (eye[row] - by.get(row));
+        }
+    }
+
+    boolean projectsAs(Viewpoint other) {
+        return Arrays.equals(view, other.view) && Arrays.equals(projection, other.projection);
+    }
+
+    float[] viewProjection(float[] dest, int offset) {
+        Objects.checkFromIndexSize(offset, projection.length, dest.length);
+        for (int column = 0; column < 4; column++) {
+            for (int row = 0; row < 4; row++) {
+                double sum = column == 3 ? projection[12 + row] : 0;
+                for (int k = 0; k < 3; k++) {
+                    sum += (double) projection[k * 4 + row] * view[column * 3 + k];
+                }
+                dest[offset + column * 4 + row] = (float) sum;
+            }
+        }
+        return dest;
     }
 
     /** Takes a camera's order and levels of detail, and returns whether they differ from the last. */

@@ -1,6 +1,8 @@
 package dev.orrery.render;
 
 import com.sun.management.ThreadMXBean;
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.FloatColumn;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
@@ -19,6 +21,8 @@ import org.joml.Vector3f;
 final class SteadyTicks {
     private static final int WINDOW = 24;
 
+    private static final ComponentType<FloatColumn> TINT = ComponentType.floats("Tint", 1);
+
     private final Studio studio = new Studio();
     private final List<Thread> workers = new CopyOnWriteArrayList<>();
     private final long second = studio.cameras.create();
@@ -26,6 +30,8 @@ final class SteadyTicks {
     private final Matrix4x3f view = new Matrix4x3f();
     private final Vector3f eye = new Vector3f();
     private final float[] uniform = new float[16];
+    private final long still = studio.cameras.create();
+    private final ChangedRanges ranges = new ChangedRanges(0);
     private final long[] boxes;
     private final long[] bullets;
     private int steps;
@@ -41,8 +47,14 @@ final class SteadyTicks {
             }
         }
         studio.childBox(boxes[0]);
+        studio.world.add(boxes[1], TINT);
+        studio.cameras.setBackToFront(studio.camera, true);
+        studio.cameras.setDetailLevels(
+                second, DetailLevels.builder().add(0, 9, 1).build(), 1);
         bullets = studio.boxes(10, 0, 0, 50);
         studio.builder
+                .add(new PreviousMatrixSystem())
+                .add(InstanceValueSystem.ofFloats(TINT, 1))
                 .add(Studio.system(Phase.FIXED_UPDATE, SystemAccess.builder().write(LocalTransform.TYPE), c -> step()))
                 .add(Studio.system(Phase.UPDATE, SystemAccess.builder().write(Cameras.TYPE), c -> aim()))
                 .add(EngineSystem.of("Respawn", Phase.INPUT, SystemAccess.EXCLUSIVE, (c, dependency) -> {
@@ -63,6 +75,8 @@ final class SteadyTicks {
     private void respawn() {
         studio.world.destroy(bullets[ticks % bullets.length]);
         bullets[ticks % bullets.length] = studio.box(1, 0, 0, 50);
+        studio.renderables.teleport(boxes[0]);
+        studio.world.setFloat(boxes[1], TINT, 0, ticks);
     }
 
     private void aim() {
@@ -79,6 +93,10 @@ final class SteadyTicks {
         list.projection(projection);
         list.cameraPosition(eye);
         list.viewProjection(uniform, 0);
+        list.previousViewProjection(uniform, 0);
+        list.previousMatrices();
+        list.floats(TINT);
+        studio.cameras.drawList(still).changes(ranges);
         drawn += list.matrices().remaining() / DrawList.INSTANCE_FLOATS;
     }
 

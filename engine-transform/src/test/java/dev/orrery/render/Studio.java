@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.joml.Vector3f;
 
 /** A world with one camera at the origin, which sees a right angle each way from 1 to 100 along -Z. */
 final class Studio {
@@ -45,6 +46,11 @@ final class Studio {
 
     long[] boxes(int count, float x, float y, float z) {
         return LongStream.range(0, count).map(i -> box(0, x, y, z)).toArray();
+    }
+
+    void move(long entity, float x, float y, float z) {
+        transforms.setPosition(
+                entity, transforms.position(entity, new Vector3f()).add(x, y, z));
     }
 
     long childBox(long parent) {

@@ -275,7 +275,7 @@ public final class Filling {
 
     private void put(Staging scratch, int from, int to, int size) {
         int center = Instances.CENTER;
-        list.bits.put(to * Block.MATRIX, scratch.matrices, from * Block.MATRIX, size * Block.MATRIX);
+        list.matrices.bits.put(to * Block.MATRIX, scratch.matrices, from * Block.MATRIX, size * Block.MATRIX);
         System.arraycopy(scratch.centers, from * center, list.centers, to * center, size * center);
         System.arraycopy(scratch.entities, from, list.entities, to, size);
     }

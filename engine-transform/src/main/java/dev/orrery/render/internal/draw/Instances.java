@@ -4,20 +4,14 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.render.internal.index.Block;
 import dev.orrery.render.internal.index.Demand;
 import dev.orrery.render.internal.index.EntityPositions;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The contents of a draw list. One thread at a time changes them, but for a {@link Filling}; otherwise any may read. */
 public final class Instances {
     /** The floats of a box's centre. */
     static final int CENTER = 3;
-
-    /** A frame's readers get this many views of the buffer with no garbage. */
-    private static final int MOST_VIEWS = 64;
 
     public int count;
     public long[] entities = new long[0];
@@ -30,12 +24,14 @@ public final class Instances {
     /** For each batch its first instance, and after them the count. */
     public int[] starts = new int[1];
 
-    // Two views of the same memory. They are only ever written by index, so threads can share them.
-    IntBuffer bits = IntBuffer.allocate(0);
-    private FloatBuffer buffer = allocate(0).asFloatBuffer();
+    public final InstanceBuffer matrices = new InstanceBuffer(Block.MATRIX);
+    public final ChangeLog changes = new ChangeLog();
 
-    private final ArrayList<FloatBuffer> views = new ArrayList<>();
-    private int viewsInUse;
+    // The further buffers, and what each is carried under.
+    private final ArrayList<InstanceBuffer> buffers = new ArrayList<>();
+    private final ArrayList<Object> keys = new ArrayList<>();
+
+    private long fillCount;
 
     private final EntityPositions positions = new EntityPositions();
     private final Demand demand = new Demand(256);
@@ -60,18 +56,44 @@ public final class Instances {
         return mesh << 1 | mirrored;
     }
 
-    /** Returns a read-only view of all matrices, which no other caller gets before {@link #recycleViews}. */
-    public synchronized FloatBuffer view() {
-        if (viewsInUse == views.size() && viewsInUse < MOST_VIEWS) {
-            views.add(buffer.asReadOnlyBuffer());
+    /** Returns how often the list has been filled anew, which alone changes the order of its entities. */
+    public long fillCount() {
+        return fillCount;
+    }
+
+    /** Returns the buffer that is carried under a key, or null unless there is one in the list's order. */
+    public @Nullable InstanceBuffer carried(Object key) {
+        int at = keys.indexOf(key);
+        return at >= 0 && buffers.get(at).filling == fillCount ? buffers.get(at) : null;
+    }
+
+    /** Makes room under a key for that many words of each instance, all of which are about to be written. */
+    public void beginCarrying(Object key, int width) {
+        if (!keys.contains(key)) {
+            buffers.add(new InstanceBuffer(width));
+            keys.add(key);
         }
-        FloatBuffer view = viewsInUse < MOST_VIEWS ? views.get(viewsInUse++) : buffer.asReadOnlyBuffer();
-        return view.limit(count * Block.MATRIX).position(0);
+        changes.noteAll();
+        bufferOf(key).filling = -1;
+        bufferOf(key).resize(entities.length, 0);
+    }
+
+    /** Returns the buffer of a key that has been {@linkplain #beginCarrying begun}. */
+    public InstanceBuffer bufferOf(Object key) {
+        return buffers.get(keys.indexOf(key));
     }
 
     /** Begins a frame, while nothing reads. */
     public void recycleViews() {
-        viewsInUse = 0;
+        matrices.recycleViews();
+        for (int i = 0; i < buffers.size(); i++) {
+            buffers.get(i).recycleViews();
+        }
+    }
+
+    /** Returns an entity's instance, or -1. */
+    public int find(long entity) {
+        return positions.find(entity, entities, count);
     }
 
     private float center(int instance, int axis) {
@@ -80,17 +102,18 @@ public final class Instances {
 
     /** Returns whether an entity is listed under another mesh key than the one that this comes to where it is. */
     public boolean hasOtherMesh(long entity, int mesh) {
-        int instance = positions.find(entity, entities, count);
+        int instance = find(entity);
         return instance >= 0 && groupOf(instance) >> 1 != meshOf(instance, mesh);
     }
 
     /** Rewrites the instance of a row's entity. Returns false unless it is listed in the right place; fill the list then. */
-    public boolean patch(Block block, int row, float[] matrices, int mesh) {
-        int instance = positions.find(block.entities[row], entities, count);
+    public boolean patch(Block block, int row, float[] source, int mesh) {
+        int instance = find(block.entities[row]);
         if (instance < 0) {
             return false;
         }
-        buffer.put(instance * Block.MATRIX, matrices, row * Block.MATRIX, Block.MATRIX);
+        changes.note(instance, count);
+        matrices.floats.put(instance * Block.MATRIX, source, row * Block.MATRIX, Block.MATRIX);
         centers[instance * CENTER] = Float.floatToRawIntBits(block.x[row]);
         centers[instance * CENTER + 1] = Float.floatToRawIntBits(block.y[row]);
         centers[instance * CENTER + 2] = Float.floatToRawIntBits(block.z[row]);
@@ -129,6 +152,8 @@ public final class Instances {
     /** Empties the list, so that a run that fails leaves nothing half written, and makes room. */
     void reserve(int instances, int batches) {
         count = batchCount = 0;
+        fillCount++;
+        changes.noteAll();
         positions.invalidate();
         resize(demand.fit(entities.length, instances), batchDemand.fit(groups.length, batches));
     }
@@ -136,15 +161,16 @@ public final class Instances {
     /** Gives back memory that has not been needed since the last call. */
     public void trim() {
         resize(demand.trim(entities.length, count), batchDemand.trim(groups.length, batchCount));
+        changes.trim(entities.length);
+        for (int i = 0; i < buffers.size(); i++) {
+            InstanceBuffer buffer = buffers.get(i);
+            buffer.resize(Math.min(buffer.capacity(), entities.length), buffer.filling == fillCount ? count : 0);
+        }
     }
 
     private void resize(int instances, int batches) {
         if (instances != entities.length) {
-            ByteBuffer memory = allocate(instances);
-            buffer = memory.asFloatBuffer().put(0, buffer, 0, count * Block.MATRIX);
-            bits = memory.asIntBuffer();
-            views.clear();
-            viewsInUse = 0;
+            matrices.resize(instances, count);
             positions.release();
             centers = Arrays.copyOf(centers, instances * CENTER);
             entities = Arrays.copyOf(entities, instances);
@@ -153,9 +179,5 @@ public final class Instances {
             starts = Arrays.copyOf(starts, batches + 1);
             groups = Arrays.copyOf(groups, batches);
         }
-    }
-
-    private static ByteBuffer allocate(int instances) {
-        return ByteBuffer.allocateDirect(instances * Block.MATRIX * Float.BYTES).order(ByteOrder.nativeOrder());
     }
 }
