@@ -174,6 +174,23 @@ class PassTest extends SceneFixture {
     }
 
     @Test
+    void aScheduledPassWhoseDependencyMovesASubtreeIsRefusedAndLosesNothing() {
+        long[] moved = chain(2);
+        long[] target = chain(3);
+        resolve();
+        try (JobScheduler jobs = JobScheduler.create(0)) {
+            JobHandle editor = jobs.schedule(() -> {
+                hierarchy.setParent(moved[0], target[2]);
+                transforms.setPosition(target[0], 10, 0, 0);
+            });
+            assertThatThrownBy(pass.schedule(world, jobs, editor)::complete)
+                    .hasMessageContaining("Finish changing structure before");
+            pass.schedule(world, jobs, JobHandle.DONE).complete();
+        }
+        assertThat(x(moved[1])).isEqualTo(14);
+    }
+
+    @Test
     void aParallelPassMayBeResolvedInsideAJob() {
         long last = oneWideTree();
         try (JobScheduler jobs = JobScheduler.create(1)) {
@@ -313,4 +330,5 @@ class PassTest extends SceneFixture {
         assertThat(runs).containsExactly(32, 135);
         assertThat(Arrays.stream(children)).allMatch(child -> matrix(child).equals(fresh(child)));
     }
+
 }

@@ -61,6 +61,10 @@ final class Levels {
         flags.set(node, NodeFlags.FORCED);
     }
 
+    boolean isFlushed() {
+        return queued.isEmpty() && stale.isEmpty();
+    }
+
     void flush() {
         for (int i = 0; i < queued.size(); i++) {
             int node = queued.get(i);

@@ -70,6 +70,14 @@ public final class TransformGraph {
         });
     }
 
+    /** Throws if some entity may lie on a wrong level until the next flush, where a pass would give it a wrong matrix. */
+    public void checkFlushed() {
+        if (!levels.isFlushed()) {
+            throw new IllegalStateException("A pass began in the middle of a change to the hierarchy. Finish changing"
+                    + " structure before the call that runs or schedules the pass, and not in its dependency.");
+        }
+    }
+
     /** Returns the parent of a living entity, or none. */
     public long parentOf(long entity) {
         return world.entityAt(links.parent(Entity.index(entity)));

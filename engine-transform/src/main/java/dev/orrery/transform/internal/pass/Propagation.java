@@ -124,6 +124,7 @@ public final class Propagation {
 
     private boolean isDue() {
         world.checkWrite(types.matrices(render));
+        graph.checkFlushed();
         if (!render && !origin.followsInLoop) {
             Following.catchUp(graph);
             origin.announce();
