@@ -101,7 +101,6 @@ final class ActivationStack {
 
     private Activation push(Lane lane) {
         Activation activation = above(top);
-        leaveTop();
         top = activation;
         if (activation.lane != lane) {
             activation.lane = lane;
@@ -110,19 +109,11 @@ final class ActivationStack {
         return activation;
     }
 
-    private void leaveTop() {
-        JobGroup group = top.group;
-        if (group != null && top.node == null) {
-            group.settledOpener = null;
-        }
-    }
-
     /** Pops an activation, and any that user code left open above it. */
     void pop(Activation activation) {
         while (top != activation) {
             pop(top);
         }
-        leaveTop();
         top = activation.below;
         activation.node = null;
         // Only what works for a group has the rest.

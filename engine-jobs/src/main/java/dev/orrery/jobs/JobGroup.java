@@ -24,12 +24,6 @@ public final class JobGroup implements Jobs {
     final JobScope scope;
     final Submitter submitter;
     final int id;
-    /**
-     * The opening thread, while it is in no job and has nothing to wait for. Only that thread writes it, and a thread acts
-     * only on finding itself here.
-     */
-    @Nullable
-    Thread settledOpener;
     /** While an output holds buffers, the program order goes on from round to round. */
     final AtomicInteger undrainedOutputs = new AtomicInteger();
 
@@ -70,29 +64,16 @@ public final class JobGroup implements Jobs {
      */
     public static @Nullable Object awaitOwner() {
         ActivationStack stack = ActivationStack.currentIfAny();
-        return stack == null ? null : awaitOwnerOf(stack.top());
-    }
-
-    /**
-     * Returns true only if the caller opened this round, and {@link #awaitOwner()} would return this group's owner without
-     * waiting. It may be false although that holds, until that method has been called. It costs one comparison, so ask
-     * this first.
-     */
-    @SuppressWarnings("ReferenceEquality")
-    public boolean isSettledOnCaller() {
-        return settledOpener == Thread.currentThread();
-    }
-
-    private static @Nullable Object awaitOwnerOf(Activation activation) {
+        if (stack == null) {
+            return null;
+        }
+        Activation activation = stack.top();
         JobGroup group = activation.group;
         if (group == null) {
             return null;
         }
         if (activation.unsettled) {
             group.settle(activation);
-        }
-        if (activation.node == null) {
-            group.settledOpener = Thread.currentThread();
         }
         return group.owner;
     }
@@ -134,6 +115,19 @@ public final class JobGroup implements Jobs {
         }
         Activation activation = runner.stack.top();
         return activation.group == this && activation.node == null;
+    }
+
+    /**
+     * Returns whether the caller opened this round and has nothing to wait for, so that {@link #awaitOwner()} would return
+     * this group's owner at once. It is much cheaper than that method. Any thread may ask.
+     */
+    public boolean isSettledOnCaller() {
+        Runner runner = opener;
+        if (runner == null || runner.thread != Thread.currentThread()) {
+            return false;
+        }
+        Activation activation = runner.stack.top();
+        return activation.group == this && activation.node == null && !activation.unsettled;
     }
 
     /**
@@ -235,7 +229,6 @@ public final class JobGroup implements Jobs {
         } else {
             order.groupNode = node != null ? node : startNode();
             activation.unsettled = true;
-            settledOpener = null;
         }
         return order;
     }

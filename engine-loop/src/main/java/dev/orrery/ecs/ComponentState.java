@@ -28,10 +28,6 @@ final class ComponentState {
     /** By chunk index. */
     private @Nullable Column[] columns = NO_COLUMNS;
 
-    // The stamps at which a check last passed. Only the ticking thread writes them, and they are never NO_STAMP.
-    private long readableAt;
-    private long writableAt;
-
     ComponentState(ComponentType<?> type, int number, AccessGuard guard) {
         this.type = type;
         this.number = number;
@@ -39,29 +35,11 @@ final class ComponentState {
     }
 
     void checkRead() {
-        if (guard.isClosed() && guard.updateStamp() != readableAt) {
-            checkReadInFull();
-        }
+        guard.checkRead(type, number);
     }
 
     void checkWrite() {
-        if (guard.isClosed() && guard.updateStamp() != writableAt) {
-            checkWriteInFull();
-        }
-    }
-
-    private void checkReadInFull() {
-        guard.checkRead(type, number);
-        if (guard.updateStamp() != AccessGuard.NO_STAMP) {
-            readableAt = guard.updateStamp();
-        }
-    }
-
-    private void checkWriteInFull() {
         guard.checkWrite(type, number);
-        if (guard.updateStamp() != AccessGuard.NO_STAMP) {
-            writableAt = guard.updateStamp();
-        }
     }
 
     @Nullable

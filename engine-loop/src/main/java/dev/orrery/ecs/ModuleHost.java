@@ -12,7 +12,8 @@ import java.util.function.LongConsumer;
  * snapshots, and the bounds and versions that side arrays go by. Users see these members as the world's.
  */
 abstract sealed class ModuleHost permits World {
-    final AccessGuard guard = new AccessGuard(resource -> resource instanceof ComponentType<?> type && type.owned);
+    final AccessGuard guard =
+            new AccessGuard(this::numberOf, resource -> resource instanceof ComponentType<?> type && type.owned);
     final Components components;
     final Storage storage;
     final Structure structure;
@@ -29,6 +30,10 @@ abstract sealed class ModuleHost permits World {
         snapshots = new Snapshots(world);
         trimming = new Trimming(world);
         services = new Services(world);
+    }
+
+    private int numberOf(Object resource) {
+        return resource instanceof ComponentType<?> type ? components.stateOf(type).number : -1;
     }
 
     /**

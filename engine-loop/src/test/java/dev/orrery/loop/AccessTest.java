@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.orrery.ecs.CommandBuffer;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.EntityWriter;
 import dev.orrery.ecs.IntColumn;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Resource;
@@ -100,6 +101,7 @@ class AccessTest {
         assertRefused(route, reads(WIND), () -> setHeat(world, entity, 1), "wrote Heat but does not declare it");
         assertRefused(route, reads(HEAT), () -> setHeat(world, entity, 1), "wrote Heat but declares only read access");
         assertRefused(route, reads(HEAT), () -> world.read(entity, HEAT).set(0, 0, 1), "wrote Heat");
+        assertRefused(route, reads(HEAT), () -> new EntityWriter<>(world, HEAT).mark(entity), "wrote Heat");
         assertRefused(
                 route,
                 reads(mixer),
@@ -171,6 +173,21 @@ class AccessTest {
             }
         }));
         assertThat(seen).containsExactly(1, 2);
+    }
+
+    @Test
+    void anEntityWriterWaitsLikeAnyOtherWriteAndServesNoOtherThread() {
+        EntityWriter<?> writer = new EntityWriter<>(world, HEAT);
+        List<String> log = new ArrayList<>();
+        tickOnce(world, 0, system("Heater", writes(HEAT), context -> {
+            writer.mark(entity);
+            context.jobs().schedule(() -> log.add("job"));
+            writer.mark(entity);
+            log.add("written");
+            assertThatThrownBy(CompletableFuture.runAsync(() -> writer.mark(entity))::join)
+                    .hasMessageContaining("works for no system");
+        }));
+        assertThat(log).containsExactly("job", "written");
     }
 
     @Test

@@ -56,7 +56,9 @@ public final class LocalTransform extends PoseRows {
 
     /** Sets a row's position. */
     public void setPosition(int row, float x, float y, float z) {
-        setThree("position", row, 0, x, y, z);
+        checkThree("position", row, x, y, z);
+        markChanged(row);
+        storePosition(row, x, y, z);
     }
 
     /** Sets a row's position. */
@@ -66,7 +68,9 @@ public final class LocalTransform extends PoseRows {
 
     /** Sets a row's scale, which may be zero or negative. */
     public void setScale(int row, float x, float y, float z) {
-        setThree("scale", row, SCALE, x, y, z);
+        checkThree("scale", row, x, y, z);
+        markChanged(row);
+        storeScale(row, x, y, z);
     }
 
     /** Sets a row's scale, which may be zero or negative. */
@@ -77,6 +81,7 @@ public final class LocalTransform extends PoseRows {
     /** Sets a row's rotation. */
     public void setRotation(int row, float x, float y, float z, float w) {
         if (PoseChecks.isUnit(x, y, z, w)) {
+            markChanged(row);
             storeRotation(row, x, y, z, w);
         } else {
             normaliseAndStore(row, x, y, z, w);
@@ -138,11 +143,18 @@ public final class LocalTransform extends PoseRows {
         }
     }
 
-    private void setThree(String what, int row, int field, float x, float y, float z) {
-        checkThree(what, row, x, y, z);
-        markChanged(row);
-        noteSet(row, field == SCALE ? Raw.SCALE_PART : Raw.POSITION_PART);
-        int at = row * FLOATS + field;
+    /** The methods that store take checked values, and a row that has been marked. */
+    void storePosition(int row, float x, float y, float z) {
+        noteSet(row, Raw.POSITION_PART);
+        storeThree(row * FLOATS, x, y, z);
+    }
+
+    void storeScale(int row, float x, float y, float z) {
+        noteSet(row, Raw.SCALE_PART);
+        storeThree(row * FLOATS + SCALE, x, y, z);
+    }
+
+    private void storeThree(int at, float x, float y, float z) {
         values[at] = x;
         values[at + 1] = y;
         values[at + 2] = z;
@@ -172,11 +184,11 @@ public final class LocalTransform extends PoseRows {
 
     private void normaliseAndStore(int row, float x, float y, float z, float w) {
         double inverse = 1 / PoseChecks.checkRotation(entity(row), x, y, z, w);
+        markChanged(row);
         storeRotation(row, (float) (x * inverse), (float) (y * inverse), (float) (z * inverse), (float) (w * inverse));
     }
 
-    private void storeRotation(int row, float x, float y, float z, float w) {
-        markChanged(row);
+    void storeRotation(int row, float x, float y, float z, float w) {
         noteSet(row, Raw.ROTATION_PART);
         int at = row * FLOATS + ROTATION;
         values[at] = x;

@@ -1,6 +1,7 @@
 package dev.orrery.transform;
 
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.EntityWriter;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.TransformGraph;
 import dev.orrery.transform.internal.kernel.Raw;
@@ -32,6 +33,7 @@ import org.joml.Vector3fc;
 public final class Transforms {
     private final TransformGraph graph;
     private final World world;
+    private final EntityWriter<LocalTransform> poses;
 
     private final LongConsumer linkToNewParent;
     /** Of the entity that {@link #create(long)} is making, so that it allocates nothing. */
@@ -40,6 +42,7 @@ public final class Transforms {
     private Transforms(World world) {
         this.world = world;
         graph = TransformTypes.graph(world);
+        poses = new EntityWriter<>(world, TransformTypes.LOCAL);
         linkToNewParent = entity -> graph.setParent(entity, newParent, TransformGraph.LAST);
     }
 
@@ -90,7 +93,9 @@ public final class Transforms {
 
     /** Sets the position relative to the parent. */
     public void setPosition(long entity, float x, float y, float z) {
-        world.write(entity, TransformTypes.LOCAL).setPosition(world.rowOf(entity), x, y, z);
+        int row = poses.rowOf(entity);
+        PoseChecks.checkFinite("position", entity, x, y, z);
+        poses.mark(entity).storePosition(row, x, y, z);
     }
 
     /** Sets the position relative to the parent. */
@@ -100,7 +105,12 @@ public final class Transforms {
 
     /** Sets the rotation relative to the parent, normalised. */
     public void setRotation(long entity, float x, float y, float z, float w) {
-        world.write(entity, TransformTypes.LOCAL).setRotation(world.rowOf(entity), x, y, z, w);
+        int row = poses.rowOf(entity);
+        if (PoseChecks.isUnit(x, y, z, w)) {
+            poses.mark(entity).storeRotation(row, x, y, z, w);
+        } else {
+            world.write(entity, TransformTypes.LOCAL).setRotation(row, x, y, z, w);
+        }
     }
 
     /** Sets the rotation relative to the parent, normalised. */
@@ -110,7 +120,9 @@ public final class Transforms {
 
     /** Sets the scale relative to the parent, which may be zero or negative. */
     public void setScale(long entity, float x, float y, float z) {
-        world.write(entity, TransformTypes.LOCAL).setScale(world.rowOf(entity), x, y, z);
+        int row = poses.rowOf(entity);
+        PoseChecks.checkFinite("scale", entity, x, y, z);
+        poses.mark(entity).storeScale(row, x, y, z);
     }
 
     /** Sets the scale relative to the parent, which may be zero or negative. */

@@ -6,23 +6,19 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may touch a world. It is open to all, except while a phase runs. */
 public final class AccessGuard {
-    /** What {@link #updateStamp()} returns when every check must be made. */
-    public static final long NO_STAMP = -1;
-
     /** The world that a thread is ticking: the innermost, if it ticks one from a system of another. */
     private static final ThreadLocal<@Nullable AccessGuard> TICKED = new ThreadLocal<>();
 
-    /** The system whose {@code update} began last in this phase. For the ticking thread. */
-    private @Nullable SystemPermit updating;
+    /** The system whose {@code update} began last in this phase. Other threads read it, and find that it is not theirs. */
+    @Nullable
+    SystemPermit updating;
 
-    /** Its group. Other threads read it, and find that it is not settled on them. */
-    private @Nullable JobGroup updatingGroup;
-
-    private long updateStamp;
+    final ToIntFunction<Object> numbers;
 
     private final Predicate<Object> owned;
     private final AtomicBoolean ticking = new AtomicBoolean();
@@ -37,8 +33,14 @@ public final class AccessGuard {
     private long tickStamp;
     private @Nullable AccessGuard outer;
 
-    /** Creates a guard, given a test for the resources that only their own module can declare writing. */
-    public AccessGuard(Predicate<Object> owned) {
+    /**
+     * Creates a guard.
+     *
+     * @param numbers gives the world's number for a component type, and a negative one for any other resource
+     * @param owned tests for the resources that only their own module can declare writing
+     */
+    public AccessGuard(ToIntFunction<Object> numbers, Predicate<Object> owned) {
+        this.numbers = numbers;
         this.owned = owned;
     }
 
@@ -73,14 +75,12 @@ public final class AccessGuard {
     public void open() {
         closed = stoppedBy != null;
         updating = null;
-        updatingGroup = null;
     }
 
     /** Refuses all further use of the world, since a change to it was cut short. */
     public void stop(Throwable cause) {
         stoppedBy = stoppedBy != null ? stoppedBy : cause;
         closed = true;
-        updatingGroup = null;
     }
 
     /** Returns whether the world has not been stopped. */
@@ -118,7 +118,6 @@ public final class AccessGuard {
     public void checkRead(Object type, int number) {
         if (closed && !isKnownToHave(number, SystemPermit.READ)) {
             checkRead(type);
-            permit("read", type).learn(type, number);
         }
     }
 
@@ -146,31 +145,33 @@ public final class AccessGuard {
     public void checkWrite(Object type, int number) {
         if (closed && !isKnownToHave(number, SystemPermit.WRITE)) {
             checkWrite(type);
-            permit("wrote", type).learn(type, number);
         }
     }
 
-    private boolean isKnownToHave(int number, byte right) {
-        return !anyInFactory
-                && stoppedBy == null
-                && JobGroup.awaitOwner() instanceof SystemPermit permit
-                && permit.guard == this
-                && permit.isKnownToHave(number, right);
-    }
-
     /**
-     * Returns a number that stands for the caller's rights, if it is in a system's {@code update} with nothing to wait for,
-     * or else {@link #NO_STAMP}. A check that has passed need not be repeated while the number is the same.
+     * Returns true only if the caller is the {@code update} of a system that may write the type. Once inlined it
+     * makes no call, so the compiler can lift it, and the loads around it, out of a loop of writes.
      */
-    public long updateStamp() {
-        JobGroup group = updatingGroup;
-        return group != null && group.isSettledOnCaller() ? updateStamp : NO_STAMP;
+    public boolean isKnownToWriteInUpdate(int number) {
+        return isKnownInUpdate(number, SystemPermit.WRITE);
     }
 
-    void beginUpdate(SystemPermit permit) {
-        updating = permit;
-        updatingGroup = permit.group();
-        updateStamp++;
+    private boolean isKnownInUpdate(int number, byte right) {
+        SystemPermit running = updating;
+        return running != null
+                && running.group().isSettledOnCaller()
+                && !anyInFactory
+                && stoppedBy == null
+                && running.has(number, right);
+    }
+
+    private boolean isKnownToHave(int number, byte right) {
+        return isKnownInUpdate(number, right)
+                || (!anyInFactory
+                        && stoppedBy == null
+                        && JobGroup.awaitOwner() instanceof SystemPermit permit
+                        && permit.guard == this
+                        && permit.has(number, right));
     }
 
     /** Throws unless the caller may change the world's structure. */
@@ -207,10 +208,6 @@ public final class AccessGuard {
             inFactory.remove(Thread.currentThread());
         }
         anyInFactory = !inFactory.isEmpty();
-        JobGroup group = updatingGroup;
-        if (group != null && group.isOpenedByCaller()) {
-            updateStamp++;
-        }
     }
 
     private synchronized boolean isCallerInFactory() {

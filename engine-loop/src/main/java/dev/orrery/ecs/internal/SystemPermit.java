@@ -18,8 +18,8 @@ public final class SystemPermit {
     private final String name;
     private final Set<?> reads;
     private final Set<?> writes;
-    /** Rights that a check has found, by the number of the component. A race can only lose an entry, which is found again. */
-    private byte[] rights = new byte[0];
+    /** The declared rights again, by the number of the component. */
+    private final byte[] rights;
 
     private final JobGroup group;
     private final ArrayList<Cursor> moved = new ArrayList<>();
@@ -34,6 +34,20 @@ public final class SystemPermit {
         this.reads = reads;
         this.writes = writes;
         group = scope.newGroup(this);
+        rights = granting(granting(new byte[0], guard, reads, READ), guard, writes, (byte) (READ | WRITE));
+    }
+
+    private static byte[] granting(byte[] before, AccessGuard guard, Set<?> resources, byte right) {
+        int[] numbers = resources.stream()
+                .mapToInt(guard.numbers)
+                .filter(number -> number >= 0)
+                .toArray();
+        byte[] after = Arrays.copyOf(
+                before, Math.max(before.length, Arrays.stream(numbers).max().orElse(-1) + 1));
+        for (int number : numbers) {
+            after[number] |= right;
+        }
+        return after;
     }
 
     /** Returns the group of the system's jobs. */
@@ -49,24 +63,14 @@ public final class SystemPermit {
         return exclusive || writes.contains(resource);
     }
 
-    boolean isKnownToHave(int number, byte right) {
-        byte[] known = rights;
-        return number < known.length && (known[number] & right) != 0;
-    }
-
-    void learn(Object type, int number) {
-        byte[] known = rights;
-        if (number >= known.length) {
-            known = Arrays.copyOf(known, 2 * number + 16);
-            rights = known;
-        }
-        known[number] = mayWrite(type) ? READ | WRITE : READ;
+    boolean has(int number, byte right) {
+        return exclusive || (number < rights.length && (rights[number] & right) != 0);
     }
 
     /** Begins a round of the system's jobs, with the calling thread in its {@code update}. */
     public void open(JobHandle dependency) {
         group.open(dependency);
-        guard.beginUpdate(this);
+        guard.updating = this;
     }
 
     boolean mayChangeStructure() {
