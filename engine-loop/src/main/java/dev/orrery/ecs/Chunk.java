@@ -29,6 +29,8 @@ public final class Chunk {
     /** Without the tags, which a moving row can pass by. */
     private final Column[] dataColumns;
 
+    private final Column[] objectColumns;
+
     private RowChanges[] tracked = UNTRACKED;
     long[] entities = new long[0];
     private int size;
@@ -53,6 +55,7 @@ public final class Chunk {
             }
         }
         dataColumns = Arrays.copyOf(withData, count);
+        objectColumns = Arrays.stream(dataColumns).filter(Column::holdsObjects).toArray(Column[]::new);
         resize(capacity);
     }
 
@@ -264,13 +267,13 @@ public final class Chunk {
         for (RowChanges changes : tracked) {
             changes.remove(row, last);
         }
-        for (Column column : dataColumns) {
-            if (row != last) {
+        if (row != last) {
+            for (Column column : dataColumns) {
                 column.copyRow(row, column, last);
             }
-            if (!(column instanceof PackedColumn)) {
-                column.clearRow(last);
-            }
+        }
+        for (Column column : objectColumns) {
+            column.clearRow(last);
         }
         setSize(last);
         entities[row] = entities[last];

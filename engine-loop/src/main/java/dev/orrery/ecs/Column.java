@@ -70,6 +70,11 @@ public abstract class Column {
     /** Gives a row the value of a new component. It is also called for vacated rows, to let go of objects. */
     protected abstract void clearRow(int row);
 
+    /** Returns whether vacated rows must be cleared. The default is true; a column of plain numbers is faster without. */
+    protected boolean holdsObjects() {
+        return true;
+    }
+
     /**
      * Called for a row that {@link World#copyFrom} has just copied from another entity. Pass the entities that it
      * refers to through {@code remap}, and duplicate what two entities must not share. The default does nothing.

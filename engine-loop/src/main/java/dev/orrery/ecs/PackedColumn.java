@@ -31,6 +31,11 @@ public abstract sealed class PackedColumn extends Column implements Cloneable
     }
 
     @Override
+    protected final boolean holdsObjects() {
+        return false;
+    }
+
+    @Override
     protected final boolean canShrink() {
         return true;
     }

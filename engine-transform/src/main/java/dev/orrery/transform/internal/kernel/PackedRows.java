@@ -11,10 +11,17 @@ public abstract class PackedRows extends Column {
     /** The rows, and after them room for a vector kernel's last load and store. */
     protected float[] values = new float[1];
 
-    private final float[] identity;
+    private final int width;
 
-    PackedRows(float[] identity) {
-        this.identity = identity;
+    PackedRows(int width) {
+        this.width = width;
+    }
+
+    /** Given a constant count, this compiles to plain moves, which beat the call that {@code arraycopy} makes. */
+    static void copy(float[] source, int from, float[] dest, int to, int count) {
+        for (int i = 0; i < count; i++) {
+            dest[to + i] = source[from + i];
+        }
     }
 
     final void touch(int row, int count) {
@@ -26,23 +33,17 @@ public abstract class PackedRows extends Column {
     }
 
     @Override
+    protected boolean holdsObjects() {
+        return false;
+    }
+
+    @Override
     protected boolean canShrink() {
         return true;
     }
 
     @Override
     protected void resize(int capacity) {
-        values = Arrays.copyOf(values, (capacity - 1) * identity.length + Kernel.WIDEST);
-    }
-
-    @Override
-    protected void copyRow(int row, Column source, int sourceRow) {
-        int width = identity.length;
-        System.arraycopy(((PackedRows) source).values, sourceRow * width, values, row * width, width);
-    }
-
-    @Override
-    protected void clearRow(int row) {
-        System.arraycopy(identity, 0, values, row * identity.length, identity.length);
+        values = Arrays.copyOf(values, (capacity - 1) * width + Kernel.WIDEST);
     }
 }

@@ -107,6 +107,11 @@ public final class ParentColumn extends Column {
     }
 
     @Override
+    protected boolean holdsObjects() {
+        return false;
+    }
+
+    @Override
     protected boolean canShrink() {
         return true;
     }

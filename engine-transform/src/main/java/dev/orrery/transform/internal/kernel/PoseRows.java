@@ -20,7 +20,7 @@ public class PoseRows extends PackedRows {
 
     /** Creates a column with no capacity, whose new rows are watched or not. */
     protected PoseRows(boolean watched) {
-        super(IDENTITY);
+        super(Raw.POSE);
         unsetAtFirst = (byte) (watched ? Raw.ALL_PARTS : 0);
         unset = watched ? new byte[0] : null;
     }
@@ -87,7 +87,7 @@ public class PoseRows extends PackedRows {
 
     @Override
     protected final void copyRow(int row, Column source, int sourceRow) {
-        super.copyRow(row, source, sourceRow);
+        copy(((PoseRows) source).values, sourceRow * Raw.POSE, values, row * Raw.POSE, Raw.POSE);
         watch(row, ((PoseRows) source).unsetParts(sourceRow));
         double[] from = ((PoseRows) source).anchors;
         if (from == null) {
@@ -99,7 +99,7 @@ public class PoseRows extends PackedRows {
 
     @Override
     protected final void clearRow(int row) {
-        super.clearRow(row);
+        copy(IDENTITY, 0, values, row * Raw.POSE, Raw.POSE);
         watch(row, unsetAtFirst);
         storeAnchor(row, 0, 0, 0);
     }
