@@ -2,6 +2,7 @@ package dev.orrery.examples.scene;
 
 import dev.orrery.animation.AnimationChain;
 import dev.orrery.animation.Animators;
+import dev.orrery.animation.Skins;
 import dev.orrery.ecs.World;
 import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.OrbitCamera;
@@ -11,6 +12,7 @@ import dev.orrery.gltf.GltfNode;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.motion.Interpolated;
+import dev.orrery.render.InstanceValueSystem;
 import dev.orrery.render.RenderChain;
 import dev.orrery.render.Renderable;
 import dev.orrery.render.Renderables;
@@ -201,7 +203,13 @@ public final class ModelCopies implements Scene {
     @Override
     public List<EngineSystem> installStages(EngineLoop.Builder builder, RenderChain chain) {
         AnimationChain animation = AnimationChain.install(builder, chain);
-        return List.of(animation.animation(), animation.bounds(), animation.palette());
+        if (style == Style.BOXES) {
+            return List.of(animation.animation(), animation.bounds(), animation.palette());
+        }
+        EngineSystem tints = InstanceValueSystem.ofFloats(Tint.TYPE, 1, 1, 1);
+        EngineSystem offsets = InstanceValueSystem.ofInts(Skins.PALETTE_OFFSET, -1);
+        builder.add(tints).add(offsets);
+        return List.of(animation.animation(), animation.bounds(), animation.palette(), tints, offsets);
     }
 
     @Override

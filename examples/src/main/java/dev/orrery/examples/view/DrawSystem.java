@@ -2,7 +2,6 @@ package dev.orrery.examples.view;
 
 import dev.orrery.animation.Skins;
 import dev.orrery.ecs.World;
-import dev.orrery.examples.scene.Tint;
 import dev.orrery.jobs.Job;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
@@ -56,13 +55,14 @@ final class DrawSystem implements EngineSystem, Job {
     @Override
     public SystemAccess access() {
         return SystemAccess.builder()
-                .read(DrawList.RESOURCE, LocalTransform.TYPE, Skins.PALETTE, Skins.PALETTE_OFFSET, Tint.TYPE)
+                .read(DrawList.RESOURCE, LocalTransform.TYPE, Skins.PALETTE)
                 .build();
     }
 
     @Override
     public void attach(SystemContext context) {
         world = context.world();
+        Cameras.of(world).setBackToFront(camera, MeshRenderer.blendsAny(world));
     }
 
     @Override

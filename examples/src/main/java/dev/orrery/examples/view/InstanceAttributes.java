@@ -1,5 +1,6 @@
 package dev.orrery.examples.view;
 
+import dev.orrery.examples.scene.Tint;
 import dev.orrery.render.DrawList;
 import org.lwjgl.opengl.GL33C;
 
@@ -8,6 +9,9 @@ import org.lwjgl.opengl.GL33C;
  * instance, so they are pointed at each batch's first.
  */
 final class InstanceAttributes {
+    static final int TINT = 10;
+    static final int PALETTE_OFFSET = 11;
+
     private static final int MATRIX = 1;
     private static final int COLUMNS = 4;
 
@@ -22,6 +26,16 @@ final class InstanceAttributes {
         for (int column = 0; column < COLUMNS; column++) {
             enable(MATRIX + column);
         }
+    }
+
+    static void pointTintAt(UploadedInstances tints, int instance) {
+        GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, tints.buffer);
+        GL33C.glVertexAttribPointer(TINT, Tint.FLOATS, GL33C.GL_FLOAT, false, 0, (long) instance * tints.stride);
+    }
+
+    static void pointPaletteOffsetAt(UploadedInstances offsets, int instance) {
+        GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, offsets.buffer);
+        GL33C.glVertexAttribIPointer(PALETTE_OFFSET, 1, GL33C.GL_INT, 0, (long) instance * offsets.stride);
     }
 
     static void pointMatrixAt(int buffer, int instance) {

@@ -2,14 +2,18 @@ package dev.orrery.examples.view;
 
 import dev.orrery.animation.Skins;
 import dev.orrery.ecs.World;
+import dev.orrery.examples.scene.Tint;
 import dev.orrery.gltf.GltfMaterial;
 import dev.orrery.gltf.GltfMaterial.AlphaMode;
 import dev.orrery.gltf.GltfMesh;
 import dev.orrery.gltf.GltfMeshes;
 import dev.orrery.render.DrawList;
+import dev.orrery.render.Renderable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.joml.Matrix4f;
 import org.joml.Matrix4x3f;
 import org.joml.Vector4fc;
@@ -29,7 +33,8 @@ final class MeshRenderer {
     private final int paletteBuffer = GL33C.glGenBuffers();
     private final int instanceBuffer;
     private final Textures textures = new Textures();
-    private final InstanceExtras extras = new InstanceExtras();
+    private final UploadedInstances tints = new UploadedInstances(Tint.FLOATS * Float.BYTES);
+    private final UploadedInstances paletteOffsets = new UploadedInstances(Integer.BYTES);
     private final Map<GltfMesh, List<UploadedPrimitive>> uploaded = new HashMap<>();
     private final Matrix4x3f view = new Matrix4x3f();
     private final Matrix4f projection = new Matrix4f();
@@ -48,13 +53,31 @@ final class MeshRenderer {
         GL33C.glActiveTexture(GL33C.GL_TEXTURE0);
     }
 
+    /** Returns whether a world's meshes, whose keys run down from the highest, have a part that is blended. */
+    static boolean blendsAny(World world) {
+        return IntStream.iterate(Renderable.maxMesh(), key -> key - 1)
+                .mapToObj(GltfMeshes.of(world)::mesh)
+                .takeWhile(Objects::nonNull)
+                .flatMap(mesh -> mesh.primitives().stream())
+                .anyMatch(part -> part.material().alphaMode() == AlphaMode.BLEND);
+    }
+
+    private static boolean showsAny(GltfMeshes meshes, DrawList list) {
+        for (int batch = 0; batch < list.batchCount(); batch++) {
+            if (meshes.mesh(list.batchMesh(batch)) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void draw(World world, DrawList list) {
         GltfMeshes meshes = GltfMeshes.of(world);
-        // Batches are in order of key, and the meshes have the highest.
-        if (list.batchCount() == 0 || meshes.mesh(list.batchMesh(list.batchCount() - 1)) == null) {
+        if (!showsAny(meshes, list)) {
             return;
         }
-        extras.upload(world, list);
+        tints.update(list, list.floats(Tint.TYPE));
+        paletteOffsets.update(list, list.ints(Skins.PALETTE_OFFSET));
         GL33C.glBindBuffer(GL33C.GL_TEXTURE_BUFFER, paletteBuffer);
         GL33C.glBufferData(GL33C.GL_TEXTURE_BUFFER, Skins.of(world).palette(), GL33C.GL_STREAM_DRAW);
         GL33C.glUseProgram(program);
@@ -97,7 +120,8 @@ final class MeshRenderer {
     private void drawPart(UploadedPrimitive part, DrawList list, int batch) {
         part.bind();
         InstanceAttributes.pointMatrixAt(instanceBuffer, list.batchStart(batch));
-        extras.pointAt(list.batchStart(batch));
+        InstanceAttributes.pointTintAt(tints, list.batchStart(batch));
+        InstanceAttributes.pointPaletteOffsetAt(paletteOffsets, list.batchStart(batch));
         GltfMaterial material = part.material();
         Vector4fc colour = material.baseColor();
         GL33C.glUniform4f(colourUniform, colour.x(), colour.y(), colour.z(), colour.w());

@@ -17,7 +17,7 @@ import org.lwjgl.BufferUtils;
 import org.lwjgl.opengl.GL33C;
 
 /**
- * Draws the shapes of a draw list with OpenGL: one upload of its instance buffer as it is, then an instanced call for each part of
+ * Draws the shapes of a draw list with OpenGL: an upload of what changed in its matrices, then an instanced call for each part of
  * each batch. For the thread that has the context, with which its objects die.
  */
 final class Renderer {
@@ -37,12 +37,11 @@ final class Renderer {
     private final int lightUniform = GL33C.glGetUniformLocation(program, "light");
     private final int heightUniform = GL33C.glGetUniformLocation(program, "pixelsHigh");
     private final int vertexArray = GL33C.glGenVertexArrays();
-    private final int instanceBuffer = GL33C.glGenBuffers();
+    private final UploadedInstances matrices = new UploadedInstances(DrawList.INSTANCE_BYTES);
     private final Matrix4x3f view = new Matrix4x3f();
     private final Matrix4f projection = new Matrix4f();
     private final float[] twelve = new float[12];
     private final float[] sixteen = new float[16];
-    private long uploadedVersion = -1;
 
     Renderer(List<Shape> shapes) {
         this.shapes = shapes;
@@ -74,13 +73,9 @@ final class Renderer {
     void draw(DrawList list, Vector3dc origin, int width, int height) {
         GL33C.glUseProgram(program);
         GL33C.glBindVertexArray(vertexArray);
-        GL33C.glBindBuffer(GL33C.GL_ARRAY_BUFFER, instanceBuffer);
         GL33C.glEnable(GL33C.GL_CULL_FACE);
         GL33C.glBlendFunc(GL33C.GL_ONE, GL33C.GL_ONE_MINUS_SRC_COLOR);
-        if (list.version() != uploadedVersion) {
-            GL33C.glBufferData(GL33C.GL_ARRAY_BUFFER, list.matrices(), GL33C.GL_STREAM_DRAW);
-            uploadedVersion = list.version();
-        }
+        matrices.update(list, list.matrices());
         GL33C.glViewport(0, 0, width, height);
         GL33C.glUniformMatrix4x3fv(viewUniform, false, list.view(view).get(twelve));
         GL33C.glUniformMatrix4fv(
@@ -99,7 +94,7 @@ final class Renderer {
 
     /** Returns the buffer that holds the matrices of the list that was last drawn. */
     int instanceBuffer() {
-        return instanceBuffer;
+        return matrices.buffer;
     }
 
     /** Returns what was drawn since the buffers were last swapped. */
@@ -118,7 +113,7 @@ final class Renderer {
             if (list.batchMesh(batch) >= shapes.size()) {
                 continue;
             }
-            InstanceAttributes.pointMatrixAt(instanceBuffer, list.batchStart(batch));
+            InstanceAttributes.pointMatrixAt(matrices.buffer, list.batchStart(batch));
             List<Part> parts = shapes.get(list.batchMesh(batch)).parts();
             for (int i = 0; i < parts.size(); i++) {
                 if (parts.get(i).form().isSolid() == solid) {

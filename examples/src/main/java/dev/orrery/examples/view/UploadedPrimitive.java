@@ -34,7 +34,8 @@ record UploadedPrimitive(int vertexArray, int mode, int indexCount, int texture,
         GL33C.glBindBuffer(GL33C.GL_ELEMENT_ARRAY_BUFFER, GL33C.glGenBuffers());
         GL33C.glBufferData(GL33C.GL_ELEMENT_ARRAY_BUFFER, primitive.indices(), GL33C.GL_STATIC_DRAW);
         InstanceAttributes.enableMatrix();
-        InstanceExtras.enable();
+        InstanceAttributes.enable(InstanceAttributes.TINT);
+        InstanceAttributes.enable(InstanceAttributes.PALETTE_OFFSET);
         int mode = switch (primitive.topology()) {
             case POINTS -> GL33C.GL_POINTS;
             case LINES -> GL33C.GL_LINES;
