@@ -144,6 +144,28 @@ class LargeWorldTest {
     }
 
     @Test
+    void aComputedRootWithNoAnchorIsExactBesideFarReferences() {
+        long hand = rootAt(NEPTUNE + 100.25);
+        long socket = childAt(Entity.NONE, 0.5f);
+        long beam = childAt(Entity.NONE, 0);
+        long billboard = childAt(Entity.NONE, (float) NEPTUNE);
+        ComputedTransforms computed = ComputedTransforms.of(world);
+        computed.set(socket, (m, on) -> on.get(0).mul(m, m), hand);
+        computed.set(billboard, (m, on) -> m.set3x3(on.get(0)), hand);
+        TransformFunction toward = (m, on) -> {
+            float way = on.get(1).m30() - on.get(0).m30();
+            m.setTranslation(on.get(0).m30() + way / Math.abs(way), 0, 0);
+        };
+        computed.set(beam, toward, hand, rootAt(NEPTUNE + 90));
+        large.follow(socket);
+        pass.resolve(world);
+        double origin = large.origin(new Vector3d()).x;
+        assertThat(origin + matrix(socket)[12]).isEqualTo(NEPTUNE + 100.75).isEqualTo(absolute(socket).x);
+        assertThat(origin + matrix(beam)[12]).isEqualTo(NEPTUNE + 99.25).isEqualTo(absolute(beam).x);
+        assertThat(origin + matrix(billboard)[12]).isEqualTo((float) NEPTUNE);
+    }
+
+    @Test
     void theOriginReachesAComputedCameraInOnePass() {
         long camera = rootAt(NEPTUNE);
         ComputedTransforms.of(world).set(camera, (m, on) -> on.get(0).mul(m, m), rootAt(NEPTUNE + 77_777.25));

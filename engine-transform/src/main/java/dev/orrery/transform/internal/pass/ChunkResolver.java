@@ -86,8 +86,7 @@ final class ChunkResolver {
             }
             if (evaluator != null) {
                 evaluate(chunk, evaluator, from);
-            }
-            if (roots && (!Anchors.isZero(origin) || chunk.mayHaveAnchors())) {
+            } else if (roots && (!Anchors.isZero(origin) || chunk.mayHaveAnchors())) {
                 offsetRoots(chunk, out, from, to);
             }
             if (drawn != null) {
@@ -215,12 +214,15 @@ final class ChunkResolver {
             evaluator.addReference(
                     Raw.floats(index.matrices[world.chunkOf(source).index()]), world.rowOf(source) * Raw.MATRIX);
         }
-        if (chunk.parents.indices[row] == 0) {
-            evaluator.relateTo(Anchors.get(chunk.anchorsOf(row), row, evaluator.rootAnchor), origin);
-        }
         boolean again = computed.everyPass && !render;
         try {
-            evaluator.apply(computed.function, entity, Raw.floats(chunk.out), row * Raw.MATRIX);
+            float[] out = Raw.floats(chunk.out);
+            if (chunk.parents.indices[row] == 0) {
+                Vector3dc anchor = Anchors.get(chunk.anchorsOf(row), row, evaluator.rootAnchor);
+                evaluator.applyToRoot(computed.function, entity, out, row * Raw.MATRIX, anchor, origin);
+            } else {
+                evaluator.apply(computed.function, entity, out, row * Raw.MATRIX);
+            }
         } catch (RuntimeException thrown) {
             failure.compareAndSet(null, thrown);
             again = true;

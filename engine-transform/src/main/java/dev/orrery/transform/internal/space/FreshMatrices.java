@@ -101,8 +101,7 @@ public final class FreshMatrices {
         References.Computed computed = graph.references.computed(node);
         if (computed != null) {
             evaluate(graph, computed, graph.world.entityAt(node), root);
-        }
-        if (root) {
+        } else if (root) {
             Vector3d origin = graph.origin.position;
             matrix[9] = Anchors.relative(matrix[9], anchor.x, origin.x);
             matrix[10] = Anchors.relative(matrix[10], anchor.y, origin.y);
@@ -146,12 +145,13 @@ public final class FreshMatrices {
         for (References.Edge edge : computed.references) {
             evaluator.addReference(known.values, known.offsetOf(edge.source));
         }
-        if (root) {
-            evaluator.relateTo(anchor, graph.origin.position);
-        }
         inFunction = true;
         try {
-            evaluator.apply(computed.function, entity, matrix, 0);
+            if (root) {
+                evaluator.applyToRoot(computed.function, entity, matrix, 0, anchor, graph.origin.position);
+            } else {
+                evaluator.apply(computed.function, entity, matrix, 0);
+            }
         } finally {
             inFunction = false;
         }
