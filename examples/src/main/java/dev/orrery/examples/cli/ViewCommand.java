@@ -17,8 +17,8 @@ import picocli.CommandLine.Option;
         name = "view",
         sortOptions = false,
         description = "Shows a scene in an OpenGL 3.3 window.",
-        footer = "%nDrag or use the arrow keys to orbit, and scroll to zoom. Space pauses, I turns interpolation on and"
-                + " off, and Escape quits.")
+        footer = "%nDrag or use the arrow keys to orbit, and scroll to zoom. Click to select, drag with Shift to select"
+                + " many, and press F to fly there. Space pauses, I turns interpolation on and off, and Escape quits.")
 final class ViewCommand implements Callable<Integer> {
     @Mixin
     SceneOptions options = new SceneOptions();

@@ -19,9 +19,10 @@ public final class OrbitCamera {
     private static final float MOST_ZOOM = 100;
     private static final float MARGIN = 1.02f;
 
-    private final Vector3fc target;
+    private final Vector3f target;
     private final float fitted;
     private final float reach;
+    private float nearest;
     private float farthest;
     private double zoomPace = 1;
     private float distance;
@@ -30,12 +31,13 @@ public final class OrbitCamera {
 
     /** Creates a camera that looks down by {@code pitch}, at a scene that lies within {@code reach} of the target. */
     public OrbitCamera(Vector3fc target, float distance, float yaw, float pitch, float reach) {
-        this.target = target;
+        this.target = new Vector3f(target);
         this.distance = distance;
         this.yaw = yaw;
         this.pitch = pitch;
         this.reach = reach;
         fitted = distance;
+        nearest = fitted / MOST_ZOOM;
         farthest = fitted * MOST_ZOOM;
     }
 
@@ -70,7 +72,25 @@ public final class OrbitCamera {
 
     /** Multiplies the distance to the target, by a power of the factor if it has far to go. */
     public void zoom(float factor) {
-        distance = Math.max(fitted / MOST_ZOOM, Math.min(farthest, distance * (float) Math.pow(factor, zoomPace)));
+        distance = Math.max(nearest, Math.min(farthest, distance * (float) Math.pow(factor, zoomPace)));
+    }
+
+    /** Returns the point that it circles. */
+    public Vector3fc target() {
+        return target;
+    }
+
+    /** Returns how far it is from that point. */
+    public float distance() {
+        return distance;
+    }
+
+    /** Circles another point, at any distance above zero, and keeps its direction. */
+    public void moveTo(Vector3fc newTarget, float newDistance) {
+        target.set(newTarget);
+        distance = newDistance;
+        nearest = Math.min(nearest, distance / 2);
+        farthest = Math.max(farthest, distance);
     }
 
     /** Stores the view matrix in {@code dest}, and returns that. */

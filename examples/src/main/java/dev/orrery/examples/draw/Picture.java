@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.joml.Matrix4f;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3d;
+import org.joml.Vector3dc;
 import org.joml.Vector3f;
 import org.joml.Vector3fc;
 
@@ -32,6 +34,9 @@ public final class Picture {
     private final Vector3f[] projected = new Vector3f[Box.CORNERS];
     private final Vector3f point = new Vector3f();
     private final Vector3f other = new Vector3f();
+    private final Vector3d lineFrom = new Vector3d();
+    private final Vector3d lineTo = new Vector3d();
+    private final Vector3d cut = new Vector3d();
 
     private Picture(DrawList list, Vector3fc light) {
         view = list.view(new Matrix4x3f());
@@ -96,12 +101,38 @@ public final class Picture {
     private void drawRing(Vector3fc colour) {
         for (int i = 0; i <= Form.RING_SEGMENTS; i++) {
             double angle = 2 * Math.PI * i / Form.RING_SEGMENTS;
-            other.set(point);
-            project(toView.transformPosition(point.set(Math.cos(angle), 0, Math.sin(angle))), point);
-            if (i > 0 && point.z > 0 && other.z > 0) {
-                canvas.line(other, point, colour);
+            lineFrom.set(lineTo);
+            lineTo.set(Math.cos(angle), 0, Math.sin(angle)).mulPosition(toView);
+            if (i > 0) {
+                drawLine(colour);
             }
         }
+    }
+
+    /** Cuts the line to the picture's four sides first, since it may pass beside the camera and end behind it. */
+    private void drawLine(Vector3fc colour) {
+        double enters = 0;
+        double leaves = 1;
+        for (int side = 0; side < 4; side++) {
+            double first = inside(side, lineFrom);
+            double last = inside(side, lineTo);
+            if (first < 0) {
+                enters = Math.max(enters, last < 0 ? 1 : first / (first - last));
+            } else if (last < 0) {
+                leaves = Math.min(leaves, first / (first - last));
+            }
+        }
+        if (enters < leaves) {
+            project(other.set(lineFrom.lerp(lineTo, enters, cut)), other);
+            project(point.set(lineFrom.lerp(lineTo, leaves, cut)), point);
+            canvas.line(other, point, colour);
+        }
+    }
+
+    /** Returns a number that is negative for a point in view space that lies beyond one side of the picture. */
+    private double inside(int side, Vector3dc inView) {
+        double across = focalLength * (side < 2 ? inView.x() / canvas.width : inView.y() / canvas.height);
+        return (side % 2 == 0 ? across : -across) - inView.z() / 2;
     }
 
     /** Draws a disc that faces the camera. A solid one is as near as its sphere's nearest point. */
@@ -109,6 +140,10 @@ public final class Picture {
         float radius = toView.getColumn(0, point).length();
         Vector3f toLight = other.set(lightInView).sub(toView.getTranslation(point));
         float depth = -point.z;
+        if (part.form() == Form.GLOW) {
+            // From inside, it would fill the picture with white.
+            radius = Math.min(radius, 0.4f * depth);
+        }
         if (!(depth > radius)) {
             return;
         }

@@ -45,6 +45,11 @@ public interface Scene {
     /** Returns the shapes, by mesh key. */
     List<Shape> shapes();
 
+    /** Returns whether a shape only fills the sky, and is nothing to select. */
+    default boolean isBackdrop(int mesh) {
+        return false;
+    }
+
     /** Returns a new camera that is fitted to the scene. */
     OrbitCamera camera();
 

@@ -1,5 +1,6 @@
 package dev.orrery.examples.scene;
 
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.jobs.JobScheduler;
@@ -86,7 +87,8 @@ public final class Simulation implements AutoCloseable {
 
     /** Makes the next ticks look through {@link #camera} as it is now, for a picture of that width over height. */
     public void aim(float aspect) {
-        if (scene.cameraParent() >= 0) {
+        if (Hierarchy.of(world).parent(eye) != Entity.NONE) {
+            cameras.clearView(eye);
             camera.view(view).invert();
             Transforms.of(world).setPosition(eye, view.m30(), view.m31(), view.m32());
             Transforms.of(world).setRotation(eye, view.getNormalizedRotation(turn));
@@ -124,6 +126,11 @@ public final class Simulation implements AutoCloseable {
     /** Returns the camera, for {@link #aim}. */
     public OrbitCamera camera() {
         return camera;
+    }
+
+    /** Returns the camera's entity. If it has a parent, {@link #camera} is in that one's space. */
+    public long eye() {
+        return eye;
     }
 
     /** Returns what the camera saw in the last tick. */

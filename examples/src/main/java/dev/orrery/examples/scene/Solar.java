@@ -120,6 +120,11 @@ public final class Solar implements Scene {
     }
 
     @Override
+    public boolean isBackdrop(int mesh) {
+        return mesh == bodies.star;
+    }
+
+    @Override
     public OrbitCamera camera() {
         return new OrbitCamera(new Vector3f(0, 0.9f, 0), 15, -0.3f, 0.14f, Float.POSITIVE_INFINITY)
                 .zoomingOutTo(FARTHEST);

@@ -21,6 +21,8 @@ final class SolarBodies {
     final List<Body> all = new ArrayList<>();
     final List<Shape> shapes = new ArrayList<>();
     final int craft;
+    /** The mesh key of the fixed stars. */
+    final int star;
 
     private final List<Orbit> rings = new ArrayList<>();
 
@@ -57,7 +59,7 @@ final class SolarBodies {
         fixed(shape(new Part(Form.LAMP, 0xffe8b0, 1), new Part(Form.GLOW, 0xffd9a0, 110)), new Vector3d(), 0, 6.96e8);
         int ring = shape(new Part(Form.RING, 0x1c2438, 1));
         rings.forEach(orbit -> fixed(ring, new Vector3d(), orbit.tilt(), orbit.radius()));
-        int star = shape(new Part(Form.SPECK, 0xdde4ff, 1));
+        star = shape(new Part(Form.SPECK, 0xdde4ff, 1));
         SplittableRandom random = new SplittableRandom(1);
         for (int i = 0; i < STARS; i++) {
             Vector3d at = new Vector3d(random.nextGaussian(), random.nextGaussian(), random.nextGaussian());

@@ -2,6 +2,9 @@ package dev.orrery.examples.view;
 
 import dev.orrery.examples.scene.Scene;
 import dev.orrery.examples.scene.Simulation;
+import dev.orrery.examples.select.Flight;
+import dev.orrery.examples.select.Pointer;
+import dev.orrery.examples.select.Selection;
 import dev.orrery.jobs.JobScheduler;
 import java.awt.image.BufferedImage;
 import java.util.List;
@@ -17,6 +20,9 @@ public final class Viewer implements AutoCloseable {
     private final Renderer renderer;
     private final DrawSystem drawing;
     private final Simulation simulation;
+    private final Selection selection;
+    private final Flight flight;
+    private final Marks marks;
 
     private long titledAt = System.nanoTime() - TITLE_NANOS;
     private int frames;
@@ -30,7 +36,11 @@ public final class Viewer implements AutoCloseable {
         DrawSystem system = new DrawSystem(window, renderer);
         drawing = system;
         simulation = new Simulation(scene, scheduler, camera -> List.of(system.through(camera)));
-        Controls.install(window, simulation);
+        selection = new Selection(simulation);
+        flight = new Flight(simulation);
+        Pointer pointer = new Pointer(simulation.camera(), selection);
+        marks = new Marks(selection, pointer);
+        Controls.install(window, simulation, pointer, () -> flight.begin(selection));
     }
 
     /**
@@ -68,6 +78,7 @@ public final class Viewer implements AutoCloseable {
     /** Draws the last tick again, since a swap leaves the buffer undefined, and returns its pixels. */
     public BufferedImage lastFrame() {
         drawing.run();
+        marks.draw(window);
         return renderer.readPixels(window.width(), window.height());
     }
 
@@ -77,10 +88,13 @@ public final class Viewer implements AutoCloseable {
             GLFW.glfwWaitEventsTimeout(MINIMISED_WAIT_SECONDS);
         }
         window.poll();
+        selection.setPicture(window.pointsWide(), window.pointsHigh());
+        flight.advance(elapsedNanos / 1e9);
         simulation.aim((float) window.width() / window.height());
         long start = System.nanoTime();
         simulation.loop().tick(elapsedNanos);
         long nanos = System.nanoTime() - start - drawing.nanos();
+        marks.draw(window);
         GLFW.glfwSwapBuffers(window.handle);
 
         frames++;
@@ -99,12 +113,13 @@ public final class Viewer implements AutoCloseable {
                 String.format(
                         Locale.ROOT,
                         "Orrery | tick %.2f ms, slowest %.2f ms | draw %.2f ms | %,d of %,d visible"
-                                + " | interpolation %s (I) | %s (Space)",
+                                + " | %,d selected (F) | interpolation %s (I) | %s (Space)",
                         tickNanos / 1e6 / frames,
                         slowestNanos / 1e6,
                         drawNanos / 1e6 / frames,
                         simulation.drawList().instanceCount(),
                         simulation.scene().size(),
+                        selection.count(),
                         simulation.chain().motion().interpolation().isBlending() ? "on" : "off",
                         simulation.loop().isPaused() ? "paused" : "running"));
         frames = 0;

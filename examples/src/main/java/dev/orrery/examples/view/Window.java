@@ -15,6 +15,8 @@ final class Window implements AutoCloseable {
 
     private final int[] width = {OrbitCamera.WIDTH};
     private final int[] height = {OrbitCamera.HEIGHT};
+    private final int[] pointsWide = {OrbitCamera.WIDTH};
+    private final int[] pointsHigh = {OrbitCamera.HEIGHT};
 
     private Window(long handle) {
         this.handle = handle;
@@ -75,6 +77,16 @@ final class Window implements AutoCloseable {
     void poll() {
         GLFW.glfwPollEvents();
         GLFW.glfwGetFramebufferSize(handle, width, height);
+        GLFW.glfwGetWindowSize(handle, pointsWide, pointsHigh);
+    }
+
+    /** Returns the width in the pointer's units, of which a dense display has fewer than pixels. */
+    int pointsWide() {
+        return Math.max(1, pointsWide[0]);
+    }
+
+    int pointsHigh() {
+        return Math.max(1, pointsHigh[0]);
     }
 
     /** Returns the width in pixels, which is one even for a minimised window. */

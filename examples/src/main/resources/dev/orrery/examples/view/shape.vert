@@ -17,6 +17,10 @@ void main() {
     mat4 toView = mat4(view) * mat4(instance) * mat4(placement);
     vec3 centre = toView[3].xyz;
     float radius = length(toView[0].xyz);
+    if (form == GLOW) {
+        // From inside, it would fill the picture with white.
+        radius = min(radius, -0.4 * centre.z);
+    }
     onDisc = vertex.xy;
     toLight = view * vec4(light, 1.0) - centre;
     pixels = radius * projection[1][1] * pixelsHigh / (-2.0 * centre.z);

@@ -2,10 +2,13 @@ package dev.orrery.examples.scene;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.examples.draw.Picture;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.render.DrawList;
+import java.awt.image.BufferedImage;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,21 @@ class SolarTest {
             }
             assertThat(suns).hasSizeGreaterThan(3).allMatch(sun -> sun.length() > 4.4e12f);
             assertThat(simulation.check().isRight()).isTrue();
+        }
+    }
+
+    @Test
+    void neptunesOrbitIsDrawnWhereItPassesBesideTheCamera() {
+        Solar solar = new Solar();
+        try (JobScheduler scheduler = JobScheduler.create(0);
+                Simulation simulation = new Simulation(solar, scheduler)) {
+            simulation.rehearse();
+            BufferedImage image = Picture.draw(simulation.drawList(), solar.shapes(), simulation.light(new Vector3f()));
+            int background = image.getRGB(0, 200);
+            for (int x = 0; x < 380; x += 20) {
+                int column = x;
+                assertThat(IntStream.range(310, 380)).anyMatch(y -> image.getRGB(column, y) != background);
+            }
         }
     }
 }
