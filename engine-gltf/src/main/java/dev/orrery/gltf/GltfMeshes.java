@@ -1,5 +1,9 @@
 package dev.orrery.gltf;
 
+import java.util.function.Consumer;
+import dev.orrery.render.Renderables;
+import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Column;
 import java.util.Objects;
 import java.util.List;
 import dev.orrery.ecs.World;
@@ -18,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Add and remove models as you change the world's structure. At other times, any number of threads may read.
  */
 public final class GltfMeshes {
+    /** On the entities that were given a mesh. It brings this table to any world that one is copied or loaded into. */
+    static final ComponentType<Column> TAG = ComponentType.tag("GltfMesh").withSetUp(GltfMeshes::of);
+
     /* Both are indexed by the distance from the highest key. */
     private final BitSet taken = new BitSet();
     private @Nullable Owned[] meshes = new Owned[0];
@@ -26,11 +33,16 @@ public final class GltfMeshes {
 
     private record Owned(GltfModel model, GltfMesh mesh) {}
 
-    private GltfMeshes() {}
+    private final World world;
+
+    private GltfMeshes(World world) {
+        this.world = world;
+        world.onCopy(this::carryKeys);
+    }
 
     /** Returns the world's table. */
     public static GltfMeshes of(World world) {
-        return world.service(GltfMeshes.class, unused -> new GltfMeshes());
+        return world.service(GltfMeshes.class, GltfMeshes::new);
     }
 
     /** Returns the mesh that has a key, or null if the key is not a model's. */
@@ -42,7 +54,7 @@ public final class GltfMeshes {
 
     /**
      * Gives a model its keys, unless it has them, and returns that of the first of its {@link GltfModel#meshes}.
-     * Instantiating a model does this, and so does loading a save that shows it.
+     * Instantiating a model does this, and so does loading or copying entities that show it.
      *
      * @throws IllegalStateException if no run of keys is long enough
      */
@@ -59,6 +71,31 @@ public final class GltfMeshes {
             taken.clear(start, end);
             Arrays.fill(meshes, start, end, null);
         }
+    }
+
+    /** Returns what gives the copies of another world's entities this world's keys for the same meshes. */
+    private Consumer<long[]> carryKeys(World source, long[] originals) {
+        GltfMeshes theirs = of(source);
+        if (theirs == this || theirs.isEmpty()) {
+            return copies -> {};
+        }
+        Renderables renderables = Renderables.of(world);
+        int[] keys = Arrays.stream(originals)
+                .mapToInt(each -> source.has(each, Renderable.TYPE) ? Renderables.of(source).mesh(each) : -1)
+                .toArray();
+        return copies -> {
+            for (int i = 0; i < copies.length; i++) {
+                GltfMesh mesh = theirs.mesh(keys[i]);
+                // An add hook may have given the copy another mesh.
+                if (mesh != null
+                        && world.isAlive(copies[i])
+                        && world.has(copies[i], Renderable.TYPE)
+                        && renderables.mesh(copies[i]) == keys[i]) {
+                    GltfModel model = theirs.model(keys[i]);
+                    renderables.setMesh(copies[i], add(model) + model.placeOfMesh(mesh.index()));
+                }
+            }
+        };
     }
 
     boolean isEmpty() {

@@ -31,7 +31,7 @@ final class GltfSaves implements SaveLinks {
 
         @Override
         public void register(SaveFormat.Builder format) {
-            format.links("orrery.GltfMeshes", new GltfSaves());
+            format.component("orrery.GltfMesh", GltfMeshes.TAG).links("orrery.GltfMeshes", new GltfSaves());
         }
     }
 

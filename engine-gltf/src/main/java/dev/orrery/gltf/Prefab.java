@@ -68,6 +68,7 @@ record Prefab(
                 }
                 Renderables renderables = Renderables.of(world);
                 renderables.add(entity, key);
+                world.add(entity, GltfMeshes.TAG);
                 renderables.setBounds(
                         entity, node.mesh().extent.min(), node.mesh().extent.max());
             }

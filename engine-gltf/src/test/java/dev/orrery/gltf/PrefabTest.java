@@ -1,5 +1,6 @@
 package dev.orrery.gltf;
 
+import dev.orrery.transform.Hierarchy;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.ecs.SaveFormat;
 import java.io.IOException;
@@ -204,5 +205,20 @@ class PrefabTest {
         SaveFormat other = GltfReader.read(Models.ARM).register(SaveFormat.builder(), "robot").build();
         assertThatThrownBy(() -> other.load(world, save)).hasMessageContaining("no longer has");
         assertThat(world.entityCount()).isOne();
+    }
+
+    @Test
+    void aCopyThatIsMadeIntoAPrefabShowsItsMeshesInTheNextWorld() {
+        World prefabs = new World();
+        GltfMeshes.of(prefabs).add(GltfReader.read(Models.ROBOT));
+        long armed = robot.instantiate(prefabs);
+        long sword = Transforms.of(prefabs).create(Names.of(prefabs).find(armed, "Head"));
+        Names.of(prefabs).set(sword, "Sword");
+        Renderables.of(prefabs).add(sword, 7);
+
+        long copy = Hierarchy.of(world).instantiate(prefabs, armed);
+
+        assertThat(meshOf(find(copy, "Body"))).isNotNull().isSameAs(meshOf(find(robot.instantiate(world), "Body")));
+        assertThat(Renderables.of(world).mesh(find(copy, "Sword"))).isEqualTo(7);
     }
 }
