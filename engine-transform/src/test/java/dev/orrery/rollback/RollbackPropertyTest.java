@@ -19,14 +19,24 @@ class RollbackPropertyTest {
     @ValueSource(ints = {0, 1, 7})
     void aWorldThatRollsBackEqualsOneThatNeverDid(int workers) {
         for (long seed = 1000L * workers; seed < 1000L * workers + SEEDS; seed++) {
-            try (RandomGame truth = new RandomGame(seed, 0);
-                    RandomGame game = new RandomGame(seed, workers)) {
-                play(truth, game, seed);
-            }
+            play(seed, workers, 0, 12);
         }
     }
 
-    private static void play(RandomGame truth, RandomGame game, long seed) {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7})
+    void soDoesOneWhoseStagesShareTheirWork(int workers) {
+        play(workers, workers, 2100, 2);
+    }
+
+    private static void play(long seed, int workers, int crowd, int rounds) {
+        try (RandomGame truth = new RandomGame(seed, 0, crowd);
+                RandomGame game = new RandomGame(seed, workers, crowd)) {
+            play(truth, game, seed, rounds);
+        }
+    }
+
+    private static void play(RandomGame truth, RandomGame game, long seed, int rounds) {
         Random random = new Random(seed);
         List<Moment> moments = new ArrayList<>();
         WorldSnapshot inStep = new WorldSnapshot();
@@ -38,8 +48,14 @@ class RollbackPropertyTest {
                 game.world.restore(inStep);
             }
         };
-        for (int round = 0; round < 14; round++) {
-            keep(game, moments, random);
+        // As a game does that takes its snapshots in the step, in replays too.
+        game.beforeStep = () -> {
+            if (game.input == 0 && random.nextInt(3) == 0) {
+                keep(game, game.loop.time().stepCount() - 1, moments, random);
+            }
+        };
+        for (int round = 0; round < rounds; round++) {
+            keep(game, game.loop.time().stepCount(), moments, random);
             for (int ticks = random.nextInt(1, 5); ticks > 0; ticks--) {
                 // Both worlds get the same time, in ticks of different lengths.
                 long nanos = random.nextLong(STEP, 2 * STEP);
@@ -47,7 +63,7 @@ class RollbackPropertyTest {
                 game.input = game.input == 0 ? random.nextInt(3) : game.input;
                 game.loop.tick(nanos / 3);
                 game.loop.tick(nanos - nanos / 3);
-                keep(game, moments, random);
+                keep(game, game.loop.time().stepCount(), moments, random);
             }
             for (int jumps = random.nextInt(4); jumps > 0; jumps--) {
                 restore(game, moments.get(random.nextInt(moments.size())), random, seed);
@@ -64,11 +80,14 @@ class RollbackPropertyTest {
             game.loop.tick(0);
             assertSame(game.picture(), truth.picture(), seed, round);
         }
-        assertThat(truth.picture().toString()).contains("drawn", "near");
+        assertThat(truth.picture())
+                .map(item -> item instanceof List<?> list ? list.get(0) : item)
+                .map(Object::toString)
+                .contains("drawn", "near");
     }
 
     /** Keeps six moments, and reuses their snapshots. The two latest true ones stay. */
-    private static void keep(RandomGame game, List<Moment> moments, Random random) {
+    private static void keep(RandomGame game, long now, List<Moment> moments, Random random) {
         List<Moment> spare = new ArrayList<>(moments);
         long[] trueSteps = moments.stream()
                 .filter(Moment::isTrue)
@@ -87,7 +106,7 @@ class RollbackPropertyTest {
                 ? new WorldSnapshot()
                 : moments.remove(moments.indexOf(spare.get(random.nextInt(spare.size())))).snapshot;
         game.world.snapshot(snapshot);
-        moments.add(new Moment(snapshot, game.loop.time().stepCount(), game.input == 0, game.simulation()));
+        moments.add(new Moment(snapshot, now, game.input == 0, game.simulation()));
     }
 
     private static void restore(RandomGame game, Moment moment, Random random, long seed) {
