@@ -56,9 +56,21 @@ public final class ArrayChanges<A> {
         return new Copy<>(blank.apply(0));
     }
 
-    /** Returns whether anything has been marked since a copy was last saved or restored. */
-    public boolean differsFrom(Copy<A> copy) {
-        return Math.max(lastWritten, allWritten) > copy.epoch;
+    /**
+     * Returns the first index from {@code from} up to {@code to} that may have been marked since a copy was last saved or
+     * restored, or else {@code to}.
+     */
+    public int nextChanged(Copy<A> copy, int from, int to) {
+        if (allWritten > copy.epoch) {
+            return Math.min(from, to);
+        }
+        int pages = lastWritten > copy.epoch && from < to ? Math.min(written.length, ((to - 1) >> PAGE_BITS) + 1) : 0;
+        for (int page = from >> PAGE_BITS; page < pages; page++) {
+            if (written[page] > copy.epoch) {
+                return Math.max(from, page << PAGE_BITS);
+            }
+        }
+        return to;
     }
 
     /** Brings a copy up to date. */
@@ -88,17 +100,15 @@ public final class ArrayChanges<A> {
         A filler = blankPage != null ? blankPage : blank.apply(PAGE);
         blankPage = filler;
         epoch = Math.max(1, epoch);
-        int end = differsFrom(copy) ? Array.getLength(target) : 0;
+        int end = Array.getLength(target);
         int available = Array.getLength(source);
-        for (int page = 0, at = 0; at < end; page++, at += PAGE) {
-            if (allWritten > copy.epoch || (page < written.length && written[page] > copy.epoch)) {
-                int count = Math.min(PAGE, end - at);
-                int copied = Math.max(0, Math.min(count, available - at));
-                System.arraycopy(source, Math.min(at, available), target, at, copied);
-                System.arraycopy(filler, 0, target, at + copied, count - copied);
-                if (marks) {
-                    markPage(page);
-                }
+        for (int at = nextChanged(copy, 0, end); at < end; at = nextChanged(copy, at + PAGE, end)) {
+            int count = Math.min(PAGE, end - at);
+            int copied = Math.max(0, Math.min(count, available - at));
+            System.arraycopy(source, Math.min(at, available), target, at, copied);
+            System.arraycopy(filler, 0, target, at + copied, count - copied);
+            if (marks) {
+                markPage(at >> PAGE_BITS);
             }
         }
         copy.epoch = epoch++;

@@ -23,7 +23,7 @@ final class Cursors {
         entries.add(new Entry(cursor, added++));
     }
 
-    void save(Saved into) {
+    synchronized void save(Saved into) {
         if (into.numbers.length < entries.size()) {
             into.numbers = new long[pruneAt];
             into.versions = new long[pruneAt];

@@ -4,6 +4,7 @@ import dev.orrery.ecs.WorldSnapshot.Contents;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a world back to a snapshot, and tells those who follow it. */
@@ -11,6 +12,7 @@ final class Restoring {
     private final World world;
     private final Storage storage;
     private final Snapshots snapshots;
+    private final Births births;
     private final long[] displaced;
     private final Ids came = new Ids();
     private final Ids went = new Ids();
@@ -19,11 +21,16 @@ final class Restoring {
     /** The entities that gain a component with a callback, and beside each that component. */
     private final Ids gainers = new Ids();
 
+    /** The living entities whose id the snapshot gave to another, which may be dead in it. */
+    private final Ids namesakes = new Ids();
+
+    private final LongConsumer noteNamesake = namesakes::add;
     private final ArrayList<ComponentState> gained = new ArrayList<>();
     private @Nullable Throwable thrown;
     private boolean running;
 
-    Restoring(World world, Snapshots snapshots) {
+    Restoring(World world, Snapshots snapshots, Births births) {
+        this.births = births;
         this.world = world;
         this.snapshots = snapshots;
         storage = world.storage;
@@ -64,6 +71,16 @@ final class Restoring {
         leaving.clear();
         gainers.clear();
         gained.clear();
+        namesakes.clear();
+        births.findNamesakes(saved.births, noteNamesake);
+        for (int i = 0; i < namesakes.count; i++) {
+            long entity = namesakes.get(i);
+            SavedChunk copy = saved.chunkOf(entity);
+            if (copy != null && isInSameRow(entity, copy, saved)) {
+                leaving.add(entity);
+                noteArrival(entity, copy.rows.archetype, saved);
+            }
+        }
         for (int index = 0; index < Math.max(storage.chunkLimit(), saved.chunks.length); index++) {
             Chunk live = live(index);
             SavedChunk copy = saved.chunk(index);
@@ -78,14 +95,26 @@ final class Restoring {
             }
             if (copy != null && SavedChunk.findDisplaced(copy.rows, twin == null ? null : live, displaced)) {
                 for (int row = SavedChunk.next(displaced, 0); row >= 0; row = SavedChunk.next(displaced, row + 1)) {
-                    noteArrival(copy.rows.entity(row), copy.rows.archetype);
+                    noteArrival(copy.rows.entity(row), copy.rows.archetype, saved);
                 }
             }
         }
     }
 
-    private void noteArrival(long entity, Archetype after) {
-        Archetype before = storage.entities.isAlive(entity) ? storage.chunkOf(entity).archetype : null;
+    /** Comparing the ids in the rows does not find such a one. */
+    private boolean isInSameRow(long entity, SavedChunk copy, Contents saved) {
+        return storage.entities.locate(entity) == saved.entities.locate(entity) && copy.fits(storage.chunkOf(entity));
+    }
+
+    /** Returns the chunk to which a living entity goes, or null if it is not in the snapshot. */
+    private @Nullable SavedChunk targetOf(long entity, Contents saved) {
+        SavedChunk target = saved.chunkOf(entity);
+        return target == null || births.differs(entity, saved.births) ? null : target;
+    }
+
+    private void noteArrival(long entity, Archetype after, Contents saved) {
+        boolean stays = storage.entities.isAlive(entity) && !births.differs(entity, saved.births);
+        Archetype before = stays ? storage.chunkOf(entity).archetype : null;
         if (before == null) {
             came.add(entity);
         }
@@ -103,7 +132,7 @@ final class Restoring {
         }
         for (int i = 0; i < leaving.count; i++) {
             long entity = leaving.get(i);
-            SavedChunk target = saved.chunkOf(entity);
+            SavedChunk target = targetOf(entity, saved);
             if (target == null) {
                 went.add(entity);
             }
@@ -121,11 +150,15 @@ final class Restoring {
             snapshots.now();
             for (int i = 0; i < leaving.count; i++) {
                 long entity = leaving.get(i);
-                SavedChunk target = saved.chunkOf(entity);
+                SavedChunk target = targetOf(entity, saved);
                 if (target != null) {
                     int row = Entities.rowIn(saved.entities.locate(entity));
                     target.carry(row, storage.chunkOf(entity), storage.rowOf(entity));
                 }
+            }
+            for (int i = 0; i < namesakes.count; i++) {
+                // Its row then counts as displaced, even where the snapshot has the same id.
+                storage.chunkOf(namesakes.get(i)).entities[storage.rowOf(namesakes.get(i))] = Entity.NONE;
             }
             SavedLayout.forget(storage);
             for (int index = 0; index < Math.max(storage.chunkLimit(), saved.chunks.length); index++) {
@@ -140,6 +173,7 @@ final class Restoring {
             }
             saved.layout.restore(storage);
             saved.entities.restore();
+            births.restore(saved.births);
             saved.version = snapshots.now();
             storage.trackers.cursors.restore(saved.cursors, world.guard);
             for (int i = 0; i < saved.parts.size(); i++) {
@@ -167,10 +201,27 @@ final class Restoring {
         }
     }
 
+    void trim() {
+        if (running) {
+            return;
+        }
+        came.trim();
+        went.trim();
+        leaving.trim();
+        namesakes.trim();
+        gained.clear();
+        if (gainers.trim()) {
+            gained.trimToSize();
+        }
+    }
+
     /** A list of entities that listeners can read, and not write. */
     private static final class Ids {
-        private LongBuffer all = LongBuffer.allocate(64);
+        private static final int FEW = 64;
+
+        private LongBuffer all = LongBuffer.allocate(FEW);
         private LongBuffer view = all.asReadOnlyBuffer();
+        private int most;
         int count;
 
         void clear() {
@@ -179,10 +230,26 @@ final class Restoring {
 
         void add(long entity) {
             if (count == all.capacity()) {
-                all = LongBuffer.allocate(2 * count).put(0, all.array());
-                view = all.asReadOnlyBuffer();
+                use(LongBuffer.allocate(2 * count).put(0, all.array()));
             }
             all.put(count++, entity);
+            most = Math.max(most, count);
+        }
+
+        /** Empties the list, and returns whether it gave back room that it has not needed since the last call. */
+        boolean trim() {
+            boolean oversized = all.capacity() > Math.max(16 * FEW, 4L * most);
+            if (oversized) {
+                use(LongBuffer.allocate(Math.max(FEW, most)));
+            }
+            count = 0;
+            most = 0;
+            return oversized;
+        }
+
+        private void use(LongBuffer buffer) {
+            all = buffer;
+            view = buffer.asReadOnlyBuffer();
         }
 
         long get(int index) {

@@ -104,7 +104,7 @@ final class SavedChunk {
             Column column = live.column(c);
             RowChanges changes = writtenSince(column, since);
             if (changes != null && changes.tracker.marked[live.index()] == 0) {
-                changes.fold();
+                changes.foldShared();
             }
         }
     }

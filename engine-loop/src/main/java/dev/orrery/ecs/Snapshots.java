@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one world's snapshots, and knows what has joined them. */
+/** Takes one world's snapshots, and knows what has joined them. Threads that ask at once take turns. */
 final class Snapshots {
     final List<SnapshotPart<?>> parts = new CopyOnWriteArrayList<>();
     final List<RestoreListener> listeners = new CopyOnWriteArrayList<>();
@@ -20,13 +20,14 @@ final class Snapshots {
     private final List<ChangeTracker> trackers = new ArrayList<>();
 
     private int trackedTypes;
+    private @Nullable Births births;
     private @Nullable Restoring restoring;
 
     Snapshots(World world) {
         this.world = world;
     }
 
-    long digest() {
+    synchronized long digest() {
         world.structure.checkBetweenChanges("digest");
         world.structure.visits.incrementAndGet();
         try {
@@ -37,9 +38,9 @@ final class Snapshots {
     }
 
     /** It does not flush, since that may move rows, and a snapshot must not change what follows. */
-    void take(WorldSnapshot into) {
+    synchronized void take(WorldSnapshot into) {
         world.structure.checkBetweenChanges("snapshot");
-        Contents saved = into.contents != null && into.contents.world == world ? into.contents : new Contents(world);
+        Contents saved = into.contents != null && into.contents.world == world ? into.contents : new Contents(world, births());
         long now = now();
         checkCopyable(saved);
         // If a user's code throws from here on, the snapshot is half of one moment and half of another.
@@ -48,6 +49,7 @@ final class Snapshots {
         try {
             saveChunks(saved);
             saved.entities.save();
+            births().save(saved.births);
             saved.layout.save(world.storage);
             world.storage.trackers.cursors.save(saved.cursors);
             meetParts(saved);
@@ -71,10 +73,19 @@ final class Snapshots {
                             : "The snapshot is of another world. To take entities across, use copyFrom() or a save.");
         }
         if (restoring == null) {
-            restoring = new Restoring(world, this);
+            restoring = new Restoring(world, this, births());
+            world.onTrim(restoring::trim);
         }
         meetParts(saved);
         restoring.run(saved);
+    }
+
+    private Births births() {
+        if (births == null) {
+            births = new Births(world.storage);
+            world.onTrim(births::trim);
+        }
+        return births;
     }
 
     /** Gives all changes so far a version, and returns one that every later change is above. */

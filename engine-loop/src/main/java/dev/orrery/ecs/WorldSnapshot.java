@@ -17,6 +17,7 @@ public final class WorldSnapshot {
     static final class Contents {
         final World world;
         final Entities.Saved entities;
+        final ArrayChanges.Copy<long[]> births;
         final SavedLayout layout = new SavedLayout();
         final Cursors.Saved cursors = new Cursors.Saved();
         /** The state of each part, in the order in which they joined. */
@@ -29,9 +30,10 @@ public final class WorldSnapshot {
         /** The version of changes at which the world last equalled this. */
         long version = Long.MIN_VALUE;
 
-        Contents(World world) {
+        Contents(World world, Births stamps) {
             this.world = world;
             entities = world.storage.entities.new Saved();
+            births = stamps.newCopy();
         }
 
         @Nullable

@@ -15,10 +15,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotTest {
     private final World world = new World();
@@ -54,6 +60,82 @@ class SnapshotTest {
         assertThat(run(world.query().all(HEALTH).build())).containsExactly(old[0], old[1], old[2]);
         world.destroy(old[0]);
         assertThat(world.create(HEALTH)).isEqualTo(fresh);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anIdThatWasIssuedAgainGoesAndComesWhenItsFirstEntityReturns(boolean inAnotherRow) {
+        ComponentType<ObjectColumn<String>> sound = ComponentType.<String>objects("Sound").asTransient();
+        long old = world.create(HEALTH, sound);
+        world.setObject(old, sound, "wind");
+        world.snapshot(saved);
+        long torch = world.create(HEALTH, sound);
+        WorldSnapshot withTorch = new WorldSnapshot();
+        world.snapshot(withTorch);
+        world.restore(saved);
+        long fountain = world.create(HEALTH, sound);
+        world.setObject(fountain, sound, "splash");
+        if (inAnotherRow) {
+            world.add(fountain, FROZEN);
+        }
+        assertThat(fountain).isEqualTo(torch);
+        List<String> calls = new ArrayList<>();
+        world.onRestore(HEALTH, entity -> calls.add("loses"), entity -> calls.add("gains"));
+        world.onRestore((came, went) -> calls.add(list(came) + " " + list(went)));
+
+        world.restore(withTorch);
+        world.restore(withTorch);
+
+        assertThat(calls).containsExactly("loses", "gains", List.of(torch) + " " + List.of(fountain), "[] []");
+        assertThat(world.getObject(torch, sound)).isNull();
+        assertThat(world.getObject(old, sound)).isEqualTo("wind");
+    }
+
+    @Test
+    void theListenerKeepsAnOutsideTableRightThroughRandomJumps() {
+        record Moment(WorldSnapshot snapshot, Map<Long, Integer> serials) {}
+        Random random = new Random(1);
+        List<Moment> moments = new ArrayList<>();
+        Map<Long, Integer> outside = new HashMap<>();
+        world.onRestore((came, went) -> {
+            list(went).forEach(entity -> assertThat(outside.remove(entity)).isNotNull());
+            list(came).forEach(entity -> assertThat(outside.put(entity, (int) health(world, entity))).isNull());
+        });
+        for (int serial = 0; serial < 4000; serial++) {
+            long some = world.entityAt(random.nextInt(12));
+            int choice = random.nextInt(8);
+            if (choice < 2 && !moments.isEmpty()) {
+                Moment moment = moments.get(random.nextInt(moments.size()));
+                world.restore(moment.snapshot);
+                assertThat(outside).isEqualTo(moment.serials);
+            } else if (choice < 4) {
+                WorldSnapshot into = moments.size() < 5 ? new WorldSnapshot() : moments.remove(random.nextInt(5)).snapshot;
+                world.snapshot(into);
+                moments.add(new Moment(into, Map.copyOf(outside)));
+            } else if (some == Entity.NONE) {
+                long fresh = world.create(HEALTH);
+                setHealth(world, fresh, serial);
+                outside.put(fresh, serial);
+            } else if (!world.add(some, FROZEN)) {
+                world.destroy(some);
+                outside.remove(some);
+            }
+        }
+    }
+
+    @Test
+    void threadsThatTakeDigestsAndSnapshotsAtOnceAllGetTheRightOnes() {
+        createMany(world, 3000, HEALTH);
+        long digest = world.digest();
+        Runnable reader = () -> {
+            for (int i = 0; i < 50; i++) {
+                assertThat(world.digest()).isEqualTo(digest);
+                world.snapshot(new WorldSnapshot());
+            }
+        };
+        CompletableFuture<Void> other = CompletableFuture.runAsync(reader, task -> new Thread(task).start());
+        reader.run();
+        other.join();
     }
 
     private static List<Long> list(LongBuffer ids) {

@@ -59,8 +59,8 @@ final class Rollbacks implements SnapshotPart<Rollbacks.Clock> {
 
     @Override
     public void restore(Clock from) {
-        // A step that is under way goes on, as the one after the snapshot.
-        bodies.step = from.step + (bodies.inStep && !from.inStep ? 1 : 0);
+        // A step that the snapshot was taken in has not ended, and one that is under way now goes on as the next.
+        bodies.step = from.step - (from.inStep ? 1 : 0) + (bodies.inStep ? 1 : 0);
         bodies.markStale();
     }
 

@@ -1,5 +1,6 @@
 package dev.orrery.render;
 
+import dev.orrery.ecs.ArrayChanges;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query;
@@ -10,7 +11,7 @@ import dev.orrery.transform.LocalTransform;
 import java.util.Arrays;
 
 /** Which entities have the hidden tag or lie below one. Hooks keep it exact, so it changes only with structure. */
-final class HiddenSubtrees implements SnapshotPart<HiddenSubtrees> {
+final class HiddenSubtrees implements SnapshotPart<HiddenSubtrees.Saved> {
     private final World world;
     private final Hierarchy hierarchy;
     private final Query tagged;
@@ -19,6 +20,7 @@ final class HiddenSubtrees implements SnapshotPart<HiddenSubtrees> {
             spread(chunk.entity(row), true, false);
         }
     };
+    private final ArrayChanges<long[]> changes = new ArrayChanges<>(long[]::new);
     /** A bit for each entity index. */
     private long[] bits = new long[0];
 
@@ -42,19 +44,26 @@ final class HiddenSubtrees implements SnapshotPart<HiddenSubtrees> {
     }
 
     @Override
-    public HiddenSubtrees newState() {
-        return this;
+    public Saved newState() {
+        return new Saved(changes.newCopy());
     }
 
     @Override
-    public void save(HiddenSubtrees into) {}
+    public void save(Saved into) {
+        changes.save(bits, into.bits);
+        into.count = count;
+        into.filled = true;
+    }
 
-    /** It follows from the tags and links. Rows were marked as their state changed, so the restore has marked them again. */
+    /** Rows were marked as their state changed, so the restore has marked them again. */
     @Override
-    public void restore(HiddenSubtrees from) {
-        Arrays.fill(bits, 0);
-        count = 0;
-        tagged.forEach(spreader);
+    public void restore(Saved from) {
+        bits = changes.restore(bits, from.bits);
+        count = from.count;
+        if (!from.filled) {
+            // The snapshot is older than this object, and may have hidden entities all the same.
+            tagged.forEach(spreader);
+        }
     }
 
     boolean any() {
@@ -105,8 +114,19 @@ final class HiddenSubtrees implements SnapshotPart<HiddenSubtrees> {
         if (index >> 6 >= bits.length) {
             bits = Arrays.copyOf(bits, 2 * (index >> 6) + 1);
         }
+        changes.mark(index >> 6);
         bits[index >> 6] ^= 1L << index;
         count += hidden ? 1 : -1;
         return true;
+    }
+
+    static final class Saved {
+        final ArrayChanges.Copy<long[]> bits;
+        int count;
+        boolean filled;
+
+        Saved(ArrayChanges.Copy<long[]> bits) {
+            this.bits = bits;
+        }
     }
 }

@@ -9,6 +9,7 @@ import com.sun.management.ThreadMXBean;
 import dev.orrery.animation.*;
 import dev.orrery.ecs.*;
 import dev.orrery.loop.*;
+import dev.orrery.motion.Interpolated;
 import dev.orrery.motion.Smoothed;
 import dev.orrery.render.*;
 import dev.orrery.transform.*;
@@ -71,6 +72,41 @@ class RollbackTest {
 
             loop.tick(5 * STEP);
             assertThat(drawnX(near)).as("after a half-life").isCloseTo(x(near) - 0.125f - 0.5f, within(1e-4f));
+        }
+    }
+
+    @Test
+    void aStepThatIsReplayedFromItsOwnSnapshotPlacesANewBodyWithNoStreak() {
+        long[] body = {0};
+        try (EngineLoop loop = stepping(time -> {
+            world.snapshot(saved);
+            if (time.stepCount() == 1) {
+                body[0] = world.create(Interpolated.TYPE);
+            } else {
+                transforms.setPosition(body[0], 1000, 0, 0);
+            }
+        })) {
+            loop.tick(2 * STEP + STEP / 4);
+            world.restore(saved);
+            loop.replay(1);
+            loop.tick(0);
+            assertThat(drawnX(body[0])).isEqualTo(1000);
+        }
+    }
+
+    @Test
+    void aSubtreeIsHiddenAgainByASnapshotFromBeforeTheWorldFirstDrew() {
+        World fresh = new World();
+        long child = Transforms.of(fresh).create(Transforms.of(fresh).create());
+        long root = Hierarchy.of(fresh).parent(child);
+        fresh.add(root, Renderable.HIDDEN);
+        fresh.snapshot(saved);
+        Renderables renderables = Renderables.of(fresh);
+        for (int round = 0; round < 2; round++) {
+            renderables.setHidden(root, false);
+            assertThat(renderables.isHiddenInHierarchy(child)).isFalse();
+            fresh.restore(saved);
+            assertThat(renderables.isHiddenInHierarchy(child)).isTrue();
         }
     }
 

@@ -3,7 +3,7 @@ package dev.orrery.transform.internal.graph;
 import dev.orrery.ecs.ArrayChanges;
 import dev.orrery.transform.internal.graph.References.Computed;
 import dev.orrery.transform.internal.graph.References.Edge;
-import java.util.ArrayList;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,15 +11,13 @@ import org.jspecify.annotations.Nullable;
  * on which the order of rows depends.
  */
 final class SavedReferences {
+    private static final @Nullable Edge[] NO_EDGES = {};
+
     private final References live;
     private final ArrayChanges.Copy<@Nullable Computed[]> computed;
     private final ArrayChanges.Copy<@Nullable Edge[]> firstEdges;
-    /** The edges that are in a list, source by source and in order, and beside each its source. */
-    private final ArrayList<Edge> edges = new ArrayList<>();
-
-    private final IntList sources = new IntList();
-    /** The parents' edges of the computed roots. */
-    private final ArrayList<Edge> loose = new ArrayList<>();
+    /** By source: its edges in order, and then nulls. */
+    private @Nullable Edge[][] lists = {};
 
     SavedReferences(References live) {
         this.live = live;
@@ -27,49 +25,68 @@ final class SavedReferences {
         firstEdges = live.edgeChanges.newCopy();
     }
 
-    private boolean differs() {
-        return live.computedChanges.differsFrom(computed) || live.edgeChanges.differsFrom(firstEdges);
-    }
-
     void save() {
-        if (!differs()) {
-            return;
+        coverLiveSources();
+        for (int source = nextChanged(0); source < lists.length; source = nextChanged(source + 1)) {
+            saveList(source);
         }
         live.computedChanges.save(live.computed, computed);
         live.edgeChanges.save(live.firstEdges, firstEdges);
-        edges.clear();
-        sources.clear();
-        loose.clear();
-        for (Edge first : live.firstEdges) {
-            for (Edge edge = first; edge != null; edge = edge.next) {
-                edges.add(edge);
-                sources.add(edge.source);
-            }
-        }
-        for (Computed each : live.computed) {
-            if (each != null && each.parent.source == 0) {
-                loose.add(each.parent);
-            }
-        }
     }
 
     void restore() {
-        if (!differs()) {
-            return;
+        coverLiveSources();
+        // All are taken out before any is put back, since an edge may have gone from one list to another.
+        for (int source = nextChanged(0); source < lists.length; source = nextChanged(source + 1)) {
+            for (Edge edge = live.firstEdge(source), next; edge != null; edge = next) {
+                next = edge.next;
+                edge.source = 0;
+                edge.previous = null;
+                edge.next = null;
+            }
+        }
+        for (int source = nextChanged(0); source < lists.length; source = nextChanged(source + 1)) {
+            restoreList(source);
         }
         live.computed = live.computedChanges.restore(live.computed, computed);
         live.firstEdges = live.edgeChanges.restore(live.firstEdges, firstEdges);
-        for (int i = 0; i < edges.size(); i++) {
-            Edge edge = edges.get(i);
-            edge.source = sources.get(i);
-            edge.previous = i > 0 && sources.get(i - 1) == edge.source ? edges.get(i - 1) : null;
-            edge.next = i + 1 < edges.size() && sources.get(i + 1) == edge.source ? edges.get(i + 1) : null;
+    }
+
+    private void coverLiveSources() {
+        int covered = lists.length;
+        if (covered < live.firstEdges.length) {
+            lists = Arrays.copyOf(lists, live.firstEdges.length);
+            Arrays.fill(lists, covered, lists.length, NO_EDGES);
         }
-        for (int i = 0; i < loose.size(); i++) {
-            Edge edge = loose.get(i);
-            edge.source = 0;
-            edge.previous = null;
-            edge.next = null;
+    }
+
+    private int nextChanged(int from) {
+        return live.edgeChanges.nextChanged(firstEdges, from, lists.length);
+    }
+
+    private void saveList(int source) {
+        int count = 0;
+        for (Edge edge = live.firstEdge(source); edge != null; edge = edge.next) {
+            if (count == lists[source].length) {
+                lists[source] = Arrays.copyOf(lists[source], 2 * count + 2);
+            }
+            lists[source][count++] = edge;
+        }
+        Arrays.fill(lists[source], count, lists[source].length, null);
+    }
+
+    private void restoreList(int source) {
+        Edge previous = null;
+        for (Edge edge : lists[source]) {
+            if (edge == null) {
+                return;
+            }
+            edge.source = source;
+            edge.previous = previous;
+            if (previous != null) {
+                previous.next = edge;
+            }
+            previous = edge;
         }
     }
 }
