@@ -165,7 +165,7 @@ public final class Chunk {
 
     void visit(ChunkVisitor visitor, Rows rows) {
         Thread caller = Thread.currentThread();
-        visitingThread = caller;
+        visitingThread = components.world.guard.isCallerInUpdate() ? null : caller;
         try {
             visitor.visit(this, rows);
         } finally {

@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class Column {
     /*
      * A setter must know for which system its thread works now, and finding that out costs more than the write. But a
-     * visit belongs to one system from start to end. So a thread that asks for writing while it visits the chunk is
+     * visit in a job belongs to one system from start to end. So a thread that asks for writing during one is
      * noted here until the visit ends, and its setters need only compare. A thread acts only on finding itself, and
-     * only it stores itself, so a race between visitors can cost a full check and nothing else.
+     * only it stores itself, so a race between visitors can cost a full check and nothing else. A visit in a system's
+     * update is not noted: it may wait, and its thread then works for others.
      */
 
     @SuppressWarnings("NullAway.Init") // Set by attach, before a user sees the column.
@@ -188,7 +189,10 @@ public abstract class Column {
 
     @SuppressWarnings("ReferenceEquality")
     private @Nullable RowChanges checkWrite() {
-        if ((guard.isClosed() || readOnly) && writer != Thread.currentThread()) {
+        if (readOnly
+                || (guard.isClosed()
+                        && writer != Thread.currentThread()
+                        && !guard.isKnownToWriteInUpdate(component.number))) {
             checkCaller();
         }
         return changes;

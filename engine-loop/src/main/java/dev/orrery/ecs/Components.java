@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class Components {
     static final int MOST_TYPES = 32_768;
 
-    private final World world;
+    final World world;
+
     private final List<ComponentState> byId = new ArrayList<>();
     /**
      * Open-addressed, and at most a quarter full. Entries are only ever added, under the lock. A look-up without it can

@@ -255,6 +255,30 @@ class AccessTest {
     }
 
     @Test
+    void aVisitorThatWaitsLendsItsRightsToNoJobThatItRunsMeanwhileAndGainsNoneOfTheirs() {
+        IntColumn heat = world.write(entity, HEAT);
+        IntColumn wind = world.write(entity, WIND);
+        List<JobHandle> handles = new ArrayList<>();
+        List<Throwable> refusals = new ArrayList<>();
+        Query all = world.query().all(HEAT).build();
+        tickOnce(
+                world,
+                0,
+                system("Blower", writes(WIND), context -> handles.add(context.jobs().schedule(() -> {
+                    world.chunkOf(entity).write(WIND).set(0, 0, 1);
+                    refusals.add(catchThrowable(() -> heat.set(0, 0, 2)));
+                }))),
+                system("Heater", writes(HEAT), context -> all.forEach((chunk, rows) -> {
+                    chunk.write(HEAT).set(0, 0, 1);
+                    handles.get(0).complete();
+                    refusals.add(catchThrowable(() -> wind.set(0, 0, 2)));
+                })));
+        assertThat(refusals).hasSize(2).doesNotContainNull();
+        assertThat(heat.get(0, 0)).isOne();
+        assertThat(wind.get(0, 0)).isOne();
+    }
+
+    @Test
     void anOwnerMayReadThroughThePublicTypeWhileItWritesAndNobodyElseMayWrite() {
         ComponentType<IntColumn> key = ComponentType.ints("Score", 1).owned();
         ComponentType<IntColumn> score = key.publicType();

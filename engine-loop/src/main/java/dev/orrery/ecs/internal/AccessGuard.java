@@ -102,6 +102,12 @@ public final class AccessGuard {
         return closed;
     }
 
+    /** Returns whether the caller is a system's {@code update}, whose thread runs other systems' jobs when it waits. */
+    public boolean isCallerInUpdate() {
+        SystemPermit running = updating;
+        return running != null && running.group().isOpenedByCaller();
+    }
+
     /** Throws unless the caller may read the resource. */
     public void checkRead(Object resource) {
         if (closed) {
