@@ -9,6 +9,7 @@ import dev.orrery.render.internal.index.Search;
 import dev.orrery.render.internal.index.Searchable;
 import dev.orrery.render.internal.index.SpatialIndex;
 import dev.orrery.transform.RenderTransform;
+import org.joml.Vector3d;
 
 /** The boxes that culling keeps for one world. Picking adds nothing to them. */
 final class DrawnBoxes implements Searchable {
@@ -31,11 +32,16 @@ final class DrawnBoxes implements Searchable {
     }
 
     @Override
-    public void accept(Search search) {
+    public void begin(Vector3d shift) {
         // All three, so that a missing declaration shows whatever the query comes across.
         world.checkRead(WorldBounds.TYPE);
         world.checkRead(RenderTransform.TYPE);
         world.checkRead(Renderable.TYPE);
+        shift.set(0);
+    }
+
+    @Override
+    public void accept(Search search) {
         search.visit(index);
     }
 

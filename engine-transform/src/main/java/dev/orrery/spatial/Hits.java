@@ -6,6 +6,7 @@ import dev.orrery.render.internal.index.FrustumSearch;
 import dev.orrery.render.internal.index.RaySearch;
 import dev.orrery.render.internal.index.SphereSearch;
 import java.util.Objects;
+import org.joml.Vector3d;
 
 /**
  * What the last query that was given this object found: nearest first, and among equal distances in ascending order of
@@ -18,6 +19,9 @@ public final class Hits {
     final SphereSearch sphere = new SphereSearch(found);
     final BoxSearch box = new BoxSearch(found);
     final FrustumSearch frustum = new FrustumSearch(found);
+
+    /** What the query adds to its points. */
+    final Vector3d shift = new Vector3d();
 
     /** Set while a query fills it. */
     boolean inUse;

@@ -8,7 +8,9 @@ import dev.orrery.loop.Slot;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
 import dev.orrery.render.Renderable;
+import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.TransformSystem;
+import dev.orrery.transform.internal.pass.OriginSystem;
 import java.util.List;
 
 /** Begins a phase whose systems ask about the simulation: it makes a transform pass, and updates the boxes. */
@@ -42,6 +44,11 @@ final class IndexSystem implements EngineSystem {
     @Override
     public boolean enclosesPhase() {
         return true;
+    }
+
+    @Override
+    public List<EngineSystem> missingFrom(List<EngineSystem> present) {
+        return OriginSystem.missingFrom(present, phase(), true, LocalTransform.TYPE);
     }
 
     @Override

@@ -15,9 +15,13 @@ import dev.orrery.render.internal.index.Search;
 import dev.orrery.render.internal.index.Searchable;
 import dev.orrery.transform.Transforms;
 import dev.orrery.transform.WorldTransform;
+import dev.orrery.transform.internal.graph.Origin;
+import dev.orrery.transform.internal.graph.TransformGraph;
+import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.Raw;
 import java.util.Arrays;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3d;
 
 /**
  * One world's boxes under their world matrices, and the stage that brings them up to date. The tree holds copies, so that
@@ -29,7 +33,12 @@ final class SimulatedBoxes extends Stage implements Searchable {
     final SpatialQueries queries = new SpatialQueries(this);
 
     private final World world;
+    private final Transforms transforms;
+    private final Origin origin;
     private final BoxTree tree = new BoxTree();
+    /** What the boxes are relative to. The world's origin may have moved since. */
+    private final Vector3d treeOrigin = new Vector3d();
+
     private final Query volumes;
     private final Query renderables;
     private final ChunkVisitor visitor = this::take;
@@ -43,6 +52,8 @@ final class SimulatedBoxes extends Stage implements Searchable {
     private SimulatedBoxes(World world) {
         super(JobOptions.named("spatial index").withCategory("spatial"));
         this.world = world;
+        transforms = Transforms.of(world);
+        origin = TransformGraph.in(world).origin;
         volumes = world.query().changed(WorldTransform.TYPE, VolumeColumn.TYPE).build();
         renderables = world.query()
                 .changed(WorldTransform.TYPE, Renderable.TYPE)
@@ -79,11 +90,18 @@ final class SimulatedBoxes extends Stage implements Searchable {
     }
 
     @Override
-    public void accept(Search search) {
+    public void begin(Vector3d shift) {
         world.checkRead(SpatialQueries.RESOURCE);
         if (world.mayWrite(SpatialQueries.RESOURCE)) {
             catchUp();
+            origin.position.sub(treeOrigin, shift);
+        } else {
+            origin.announced.sub(treeOrigin, shift);
         }
+    }
+
+    @Override
+    public void accept(Search search) {
         tree.accept(search);
     }
 
@@ -105,6 +123,7 @@ final class SimulatedBoxes extends Stage implements Searchable {
 
     private void update(boolean passHasRun) {
         afterPass = passHasRun;
+        treeOrigin.set(origin.ofMatrices);
         try {
             volumes.forEach(visitor);
             renderables.forEach(visitor);
@@ -135,7 +154,11 @@ final class SimulatedBoxes extends Stage implements Searchable {
     private void put(long entity, int layers, float[] matrices, int at) {
         if (!afterPass && Arrays.equals(matrices, at, at + Raw.MATRIX, IDENTITY, 0, Raw.MATRIX)) {
             // No pass may have seen the entity yet, and it must not be found at the origin for that.
-            Raw.store(Transforms.of(world).freshWorldMatrix(entity, fresh), freshFloats, 0);
+            Raw.store(transforms.freshWorldMatrix(entity, fresh), freshFloats, 0);
+            for (int axis = 0; axis < 3; axis++) {
+                freshFloats[9 + axis] =
+                        Anchors.relative(freshFloats[9 + axis], origin.position.get(axis), treeOrigin.get(axis));
+            }
             tree.put(entity, own, layers, freshFloats, 0);
         } else {
             tree.put(entity, own, layers, matrices, at);

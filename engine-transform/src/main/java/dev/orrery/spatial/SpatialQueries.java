@@ -36,7 +36,7 @@ public final class SpatialQueries {
 
     /** What a system {@linkplain SystemAccess.Builder#include includes} to ask what is {@link #drawn}, and cameras for rays. */
     public static final SystemAccess PICKING = SystemAccess.builder()
-            .read(WorldBounds.TYPE, RenderTransform.TYPE, Renderable.TYPE, Cameras.TYPE)
+            .read(WorldBounds.TYPE, RenderTransform.TYPE, Renderable.TYPE, Cameras.TYPE, DrawnIndexSystem.RESOURCE)
             .build();
 
     private final Searchable boxes;
@@ -124,7 +124,7 @@ public final class SpatialQueries {
         if (!(min.x() <= max.x() && min.y() <= max.y() && min.z() <= max.z())) {
             throw refusal("box", "have its least corner first, and no NaN", text(min) + " to " + text(max));
         }
-        return run(idle(hits).box.set(min, max), Integer.MAX_VALUE, layers, filter, hits);
+        return run(begin(hits).box.set(min, max, hits.shift), Integer.MAX_VALUE, layers, filter, hits);
     }
 
     /** As {@link #overlapFrustum(Matrix4dc, int, LongPredicate, Hits)}, with no filter. */
@@ -144,7 +144,7 @@ public final class SpatialQueries {
         if (!frustum.isFinite() || determinant == 0) {
             throw refusal("frustum", "be finite and have an inverse", "a matrix of determinant " + determinant);
         }
-        return run(idle(hits).frustum.set(frustum), Integer.MAX_VALUE, layers, filter, hits);
+        return run(begin(hits).frustum.set(frustum, hits.shift), Integer.MAX_VALUE, layers, filter, hits);
     }
 
     /** As {@link #nearest(Vector3fc, int, float, int, LongPredicate, Hits)}, at any distance and with no filter. */
@@ -165,17 +165,17 @@ public final class SpatialQueries {
         if (count < 0) {
             throw refusal("count", "be zero or more", Integer.toString(count));
         }
-        return run(idle(hits).sphere.set(point.x(), point.y(), point.z(), radius), count, layers, filter, hits);
+        return run(begin(hits).sphere.set(point, radius, hits.shift), count, layers, filter, hits);
     }
 
-    private static Search ray(Vector3fc origin, Vector3fc direction, float distance, Hits hits) {
+    private Search ray(Vector3fc origin, Vector3fc direction, float distance, Hits hits) {
         checkFinite("origin", origin);
         checkFinite("direction", direction);
         if (direction.x() == 0 && direction.y() == 0 && direction.z() == 0) {
             throw refusal("direction", "not be zero", text(direction));
         }
         checkLength("distance", distance);
-        return idle(hits).ray.set(origin, direction, distance);
+        return begin(hits).ray.set(origin, direction, distance, hits.shift);
     }
 
     private int run(Search search, int most, int layers, @Nullable LongPredicate filter, Hits hits) {
@@ -188,11 +188,12 @@ public final class SpatialQueries {
         return hits.count();
     }
 
-    private static Hits idle(Hits hits) {
+    private Hits begin(Hits hits) {
         if (hits.inUse) {
             throw new IllegalStateException(
                     "A query was given Hits that another is still filling. Give each thread, and each filter, its own.");
         }
+        boxes.begin(hits.shift);
         return hits;
     }
 

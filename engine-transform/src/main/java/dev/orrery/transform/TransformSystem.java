@@ -7,6 +7,7 @@ import dev.orrery.loop.SystemAccess;
 import dev.orrery.transform.internal.graph.References;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import dev.orrery.transform.internal.pass.DerivedPoses;
+import dev.orrery.transform.internal.pass.OriginSystem;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -69,10 +70,10 @@ public final class TransformSystem extends StageSystem {
 
     @Override
     public List<EngineSystem> missingFrom(List<EngineSystem> present) {
-        List<EngineSystem> missing = new ArrayList<>();
-        OriginSystem.addIfMissing(Phase.FIXED_UPDATE, present, missing);
+        List<EngineSystem> missing =
+                new ArrayList<>(OriginSystem.missingFrom(present, Phase.FIXED_UPDATE, true, TransformTypes.LOCAL));
         if (phase() != Phase.FIXED_UPDATE) {
-            OriginSystem.addIfMissing(phase(), present, missing);
+            missing.addAll(OriginSystem.missingFrom(present, phase(), false, TransformTypes.LOCAL));
         }
         if (StepPass.isMissingFrom(present)) {
             missing.add(new StepPass(this));

@@ -253,7 +253,7 @@ class SpatialQueriesTest extends Arena {
         try (EngineLoop loop = builder.build()) {
             assertThat(loop.schedule().systems(Phase.UPDATE))
                     .map(EngineSystem::name)
-                    .containsExactly("SpatialIndex", "Script", "Script");
+                    .containsExactly("OriginBeforePhase", "SpatialIndex", "Script", "Script");
             assertThat(loop.schedule().systems(Phase.INPUT)).hasSize(1);
             assertThat(loop.schedule().ambiguities()).isEmpty();
         }

@@ -1,29 +1,30 @@
 package dev.orrery.render.internal.index;
 
+import org.joml.Vector3dc;
 import org.joml.Vector3fc;
 
 /** Finds the boxes that touch a box along the world's axes. All that do measure zero. */
 public final class BoxSearch extends Search {
-    private float minX;
-    private float minY;
-    private float minZ;
-    private float maxX;
-    private float maxY;
-    private float maxZ;
+    private double minX;
+    private double minY;
+    private double minZ;
+    private double maxX;
+    private double maxY;
+    private double maxZ;
 
     /** Creates a search that fills a list. */
     public BoxSearch(Found found) {
         super(found);
     }
 
-    /** Sets the least and the greatest corner, which may be infinite. */
-    public BoxSearch set(Vector3fc min, Vector3fc max) {
-        minX = min.x();
-        minY = min.y();
-        minZ = min.z();
-        maxX = max.x();
-        maxY = max.y();
-        maxZ = max.z();
+    /** Sets the least and the greatest corner, which may be infinite, and what to add to them. */
+    public BoxSearch set(Vector3fc min, Vector3fc max, Vector3dc shift) {
+        minX = min.x() + shift.x();
+        minY = min.y() + shift.y();
+        minZ = min.z() + shift.z();
+        maxX = max.x() + shift.x();
+        maxY = max.y() + shift.y();
+        maxZ = max.z() + shift.z();
         return this;
     }
 

@@ -9,7 +9,7 @@ import java.util.Arrays;
  *
  * <p>Any number of threads may search it at once. One thread at a time changes it, while none searches.
  */
-public final class BoxTree implements Searchable {
+public final class BoxTree {
     private static final int OWN_FLOATS = 6;
 
     private final PlaceTree tree = new PlaceTree();
@@ -66,12 +66,12 @@ public final class BoxTree implements Searchable {
         }
     }
 
-    @Override
+    /** As {@link Searchable#accept}. */
     public void accept(Search search) {
         search.visitTree(tree.root());
     }
 
-    @Override
+    /** As {@link Searchable#ownBox}. */
     public void ownBox(long entity, OwnBox dest) {
         int at = Entity.index(entity) * OWN_FLOATS;
         dest.min.set(ownBoxes[at], ownBoxes[at + 1], ownBoxes[at + 2]);

@@ -1,5 +1,6 @@
 package dev.orrery.render.internal.index;
 
+import org.joml.Vector3dc;
 import org.joml.Vector3fc;
 
 /** Finds the entities whose own boxes a ray meets. It measures the distance at which the ray enters. */
@@ -25,15 +26,15 @@ public final class RaySearch extends Search {
         super(found);
     }
 
-    /** Sets a finite origin, a finite direction that is not zero, and a length that may be infinite. */
-    public RaySearch set(Vector3fc origin, Vector3fc direction, float length) {
+    /** Sets a finite origin plus a shift, a finite direction that is not zero, and a length that may be infinite. */
+    public RaySearch set(Vector3fc origin, Vector3fc direction, float length, Vector3dc shift) {
         double x = direction.x();
         double y = direction.y();
         double z = direction.z();
         double size = Math.sqrt(x * x + y * y + z * z);
-        ray.x = origin.x();
-        ray.y = origin.y();
-        ray.z = origin.z();
+        ray.x = origin.x() + shift.x();
+        ray.y = origin.y() + shift.y();
+        ray.z = origin.z() + shift.z();
         ray.towardX = x / size;
         ray.towardY = y / size;
         ray.towardZ = z / size;

@@ -1,5 +1,8 @@
 package dev.orrery.render.internal.index;
 
+import org.joml.Vector3dc;
+import org.joml.Vector3fc;
+
 /** Finds the boxes within a distance of a point. It measures squares of distances. */
 public final class SphereSearch extends Search {
     /** Makes up for the rounding of a difference. */
@@ -21,14 +24,18 @@ public final class SphereSearch extends Search {
         super(found);
     }
 
-    /** Sets a finite centre, and a radius that may be infinite. */
-    public SphereSearch set(float centerX, float centerY, float centerZ, float radius) {
-        x = centerX;
-        y = centerY;
-        z = centerZ;
+    /** Sets a finite centre plus a shift, and a radius that may be infinite. */
+    public SphereSearch set(Vector3fc center, float radius, Vector3dc shift) {
+        x = finite(center.x() + shift.x());
+        y = finite(center.y() + shift.y());
+        z = finite(center.z() + shift.z());
         limit = Double.POSITIVE_INFINITY;
         narrow(radius);
         return this;
+    }
+
+    private static float finite(double value) {
+        return (float) (Math.abs(value) <= Float.MAX_VALUE ? value : Math.copySign(Float.MAX_VALUE, value));
     }
 
     /**

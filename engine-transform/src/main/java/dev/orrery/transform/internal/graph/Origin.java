@@ -25,8 +25,8 @@ public final class Origin {
 
     public final List<Consumer<Vector3dc>> listeners = new CopyOnWriteArrayList<>();
 
-    /** The position as the listeners know it. */
-    private final Vector3d announced = new Vector3d();
+    /** The position as the listeners know it. It changes only while no other system runs. */
+    public final Vector3d announced = new Vector3d();
 
     private final Vector3d shift = new Vector3d();
 

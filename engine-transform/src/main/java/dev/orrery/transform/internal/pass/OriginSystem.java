@@ -1,6 +1,7 @@
-package dev.orrery.transform;
+package dev.orrery.transform.internal.pass;
 
 import dev.orrery.ecs.Command;
+import dev.orrery.ecs.Resource;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
@@ -12,38 +13,40 @@ import dev.orrery.transform.internal.space.Following;
 import java.util.List;
 
 /**
- * Lets the origin follow its entity: as each fixed step begins, and just before a transform pass. The pass cannot do that
- * itself in a loop, since other systems may be reading fresh positions beside it.
+ * Lets the origin follow its entity, just before a transform pass or as a phase begins. The pass cannot do that itself in a
+ * loop, since other systems may be reading fresh positions beside it.
  */
-final class OriginSystem implements EngineSystem {
-    private static final SystemAccess ACCESS =
-            SystemAccess.builder().writeLast(TransformTypes.LOCAL).build();
-
+public final class OriginSystem implements EngineSystem {
     /** A command, so that listeners run while no system does, and may touch anything. */
     private static final Command ANNOUNCE =
-            (world, in) -> TransformTypes.graph(world).origin.announce();
+            (world, in) -> TransformGraph.in(world).origin.announce();
 
     private final Phase phase;
+    private final boolean atStart;
+    private final SystemAccess access;
 
     @SuppressWarnings("NullAway.Init") // Each loop makes its own, and attaches it.
     private TransformGraph graph;
 
-    private OriginSystem(Phase phase) {
+    private OriginSystem(Phase phase, boolean atStart, Resource localPoses) {
         this.phase = phase;
+        this.atStart = atStart;
+        access = SystemAccess.builder().writeLast(localPoses).build();
     }
 
-    /** Adds one for a phase in which the loop has systems, unless it is there. */
-    static void addIfMissing(Phase phase, List<EngineSystem> present, List<EngineSystem> missing) {
+    /** Returns one for the start or the middle of a phase in which the loop has systems, unless it is there. */
+    public static List<EngineSystem> missingFrom(
+            List<EngineSystem> present, Phase phase, boolean atStart, Resource localPoses) {
         List<EngineSystem> inPhase =
                 present.stream().filter(system -> system.phase() == phase).toList();
-        if (!inPhase.isEmpty() && inPhase.stream().noneMatch(OriginSystem.class::isInstance)) {
-            missing.add(new OriginSystem(phase));
-        }
+        boolean isThere =
+                inPhase.stream().anyMatch(system -> system instanceof OriginSystem other && other.atStart == atStart);
+        return inPhase.isEmpty() || isThere ? List.of() : List.of(new OriginSystem(phase, atStart, localPoses));
     }
 
     @Override
     public String name() {
-        return enclosesPhase() ? "OriginBeforeStep" : "OriginBeforePass";
+        return !atStart ? "OriginBeforePass" : phase == Phase.FIXED_UPDATE ? "OriginBeforeStep" : "OriginBeforePhase";
     }
 
     @Override
@@ -53,22 +56,22 @@ final class OriginSystem implements EngineSystem {
 
     @Override
     public Slot slot() {
-        return enclosesPhase() ? Slot.FIRST : Slot.MIDDLE;
+        return atStart ? Slot.FIRST : Slot.MIDDLE;
     }
 
     @Override
     public boolean enclosesPhase() {
-        return phase == Phase.FIXED_UPDATE;
+        return atStart;
     }
 
     @Override
     public SystemAccess access() {
-        return ACCESS;
+        return access;
     }
 
     @Override
     public void attach(SystemContext context) {
-        graph = TransformTypes.graph(context.world());
+        graph = TransformGraph.in(context.world());
         graph.origin.followsInLoop = true;
     }
 
