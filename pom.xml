@@ -155,6 +155,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <forkCount>2</forkCount>
             <argLine>${test.jvmArguments}</argLine>
             <!-- Ends a hang that JUnit's timeout cannot: a jqwik property, or a thread that ignores interrupts. -->
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
