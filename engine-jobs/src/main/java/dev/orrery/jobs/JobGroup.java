@@ -118,16 +118,17 @@ public final class JobGroup implements Jobs {
     }
 
     /**
-     * Returns whether the caller opened this round and has nothing to wait for, so that {@link #awaitOwner()} would return
-     * this group's owner at once. It is much cheaper than that method. Any thread may ask.
+     * Returns what {@link #awaitOwner()} would, for whichever group the caller works, if that needs no waiting and the caller
+     * is the thread that last opened this group. Otherwise it returns null. It is much cheaper than that method.
      */
-    public boolean isSettledOnCaller() {
+    public @Nullable Object peekCallersOwner() {
         Runner runner = opener;
         if (runner == null || runner.thread != Thread.currentThread()) {
-            return false;
+            return null;
         }
         Activation activation = runner.stack.top();
-        return activation.group == this && activation.node == null && !activation.unsettled;
+        JobGroup group = activation.group;
+        return group == null || activation.unsettled ? null : group.owner;
     }
 
     /**

@@ -222,33 +222,27 @@ class JobGroupTest {
     }
 
     @Test
-    void aGroupIsSettledOnlyOnItsOpenerWhileThatHasNothingToWaitFor() {
+    void peekingGivesTheOpenersOwnerOnlyWhileItHasNothingToWaitFor() {
         try (JobScheduler jobs = JobScheduler.create(0)) {
             JobScope scope = jobs.newScope();
             JobGroup outer = scope.newGroup("outer");
             JobGroup inner = scope.newGroup("inner");
             outer.open(JobHandle.DONE);
-            JobGroup.awaitOwner();
-            assertThat(outer.isSettledOnCaller()).isTrue();
-            assertThat(CompletableFuture.supplyAsync(outer::isSettledOnCaller).join())
-                    .isFalse();
+            assertThat(outer.peekCallersOwner()).isEqualTo("outer");
+            assertThat(CompletableFuture.supplyAsync(outer::peekCallersOwner).join())
+                    .isNull();
 
-            outer.schedule(() -> log.add("in its job: " + outer.isSettledOnCaller()));
-            assertThat(outer.isSettledOnCaller()).isFalse();
+            outer.schedule(() -> log.add("in its job: " + outer.peekCallersOwner()));
+            assertThat(outer.peekCallersOwner()).isNull();
             JobGroup.awaitOwner();
-            assertThat(outer.isSettledOnCaller()).isTrue();
+            assertThat(outer.peekCallersOwner()).isEqualTo("outer");
+            assertThat(log).containsExactly("in its job: outer");
 
-            jobs.schedule(() -> log.add("in another job: " + outer.isSettledOnCaller()))
-                    .complete();
-            assertThat(log).containsExactly("in its job: false", "in another job: false");
-
-            JobGroup.awaitOwner();
             inner.open(JobHandle.DONE);
-            assertThat(outer.isSettledOnCaller()).isFalse();
+            assertThat(outer.peekCallersOwner()).isEqualTo("inner");
             inner.seal();
-            JobGroup.awaitOwner();
             outer.seal();
-            assertThat(outer.isSettledOnCaller()).isFalse();
+            assertThat(outer.peekCallersOwner()).isNull();
         }
     }
 }

@@ -14,7 +14,7 @@ public final class AccessGuard {
     /** The world that a thread is ticking: the innermost, if it ticks one from a system of another. */
     private static final ThreadLocal<@Nullable AccessGuard> TICKED = new ThreadLocal<>();
 
-    /** The system whose {@code update} began last in this phase. Other threads read it, and find that it is not theirs. */
+    /** The system whose {@code update} began last in this phase. Other threads use it only as a way to their own. */
     @Nullable
     SystemPermit updating;
 
@@ -155,29 +155,29 @@ public final class AccessGuard {
     }
 
     /**
-     * Returns true only if the caller is the {@code update} of a system that may write the type. Once inlined it
-     * makes no call, so the compiler can lift it, and the loads around it, out of a loop of writes.
+     * Returns true only if the caller is the ticking thread, and may write the type without waiting. Once inlined it makes no
+     * call, so the compiler can lift it, and the loads around it, out of a loop of writes.
      */
-    public boolean isKnownToWriteInUpdate(int number) {
-        return isKnownInUpdate(number, SystemPermit.WRITE);
+    public boolean mayTickingThreadWrite(int number) {
+        return grants(ownerOfTickingThread(), number, SystemPermit.WRITE);
     }
 
-    private boolean isKnownInUpdate(int number, byte right) {
+    private @Nullable Object ownerOfTickingThread() {
         SystemPermit running = updating;
-        return running != null
-                && running.group().isSettledOnCaller()
-                && !anyInFactory
-                && stoppedBy == null
-                && running.has(number, right);
+        return running == null ? null : running.group().peekCallersOwner();
     }
 
     private boolean isKnownToHave(int number, byte right) {
-        return isKnownInUpdate(number, right)
-                || (!anyInFactory
-                        && stoppedBy == null
-                        && JobGroup.awaitOwner() instanceof SystemPermit permit
-                        && permit.guard == this
-                        && permit.has(number, right));
+        Object owner = ownerOfTickingThread();
+        return grants(owner != null || anyInFactory ? owner : JobGroup.awaitOwner(), number, right);
+    }
+
+    private boolean grants(@Nullable Object owner, int number, byte right) {
+        return owner instanceof SystemPermit permit
+                && permit.guard == this
+                && !anyInFactory
+                && stoppedBy == null
+                && permit.has(number, right);
     }
 
     /** Throws unless the caller may change the world's structure. */

@@ -85,8 +85,8 @@ public final class SystemPermit {
         moved.add(cursor);
     }
 
-    /** Ends a run of the system. A failed one gets its changes again, since what it made of them is dropped. */
-    public synchronized void endRun(boolean failed) {
+    /** Ends a run of the system, once its jobs have ended. A failed one gets its changes again, since what it made of them is dropped. */
+    public void endRun(boolean failed) {
         for (int i = 0; failed && i < moved.size(); i++) {
             Cursor cursor = moved.get(i);
             cursor.version = Math.min(cursor.version, movedFrom[i]);
