@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
 /** The failures that nobody has seen yet, and the handler that gets them. */
@@ -44,10 +45,13 @@ final class Failures {
         }
     }
 
-    /** What a started batch throws outranks a cancellation. */
+    /** What a started job or batch throws outranks a cancellation, unless that is how it obeys one. */
     private synchronized void describeAndRecord(Node node, Throwable thrown) {
         Throwable cause = firstCause(thrown);
         Failure current = node.failure();
+        if (current != null && current.cancellation && cause instanceof CancellationException) {
+            return;
+        }
         if (current != null && !current.cancellation) {
             if (current != outOfMemory) {
                 current.add(cause);

@@ -24,6 +24,7 @@ final class MainLane {
     private final ReadyQueue apart = new ReadyQueue(Lane.MAIN);
 
     private final NeedSearch search = new NeedSearch();
+    private final NearSearch near = new NearSearch();
 
     private volatile Thread thread = Thread.currentThread();
     private volatile boolean holding;
@@ -109,6 +110,18 @@ final class MainLane {
         return turnsBetweenLooks;
     }
 
+    /** Returns whether a look costs next to nothing, whatever the backlog, since the target waits for few jobs. */
+    synchronized boolean isNear(Runner runner, Node target) {
+        boolean isNear = searchNear(runner, target);
+        near.takeFound();
+        return isNear;
+    }
+
+    /** {@code completeAll()} needs more than its target, and so may any wait while a completion stage is pending. */
+    private boolean searchNear(Runner runner, Node target) {
+        return runner.completing == target && !graph.bridge.anyPending() && near.seesAllBehind(target);
+    }
+
     /** Runs a job that the target cannot finish without. Returns false if there is none. */
     boolean runNeededBy(Runner runner, Node target) {
         return run(runner, pollNeededBy(runner, target));
@@ -125,11 +138,16 @@ final class MainLane {
         if (node == null) {
             changed = false;
             VarHandle.fullFence();
-            search.begin(target, newWait, graph.bridge.anyPending());
-            newWait = false;
-            held.moveInto(apart, search);
-            search.end();
-            node = apart.poll();
+            boolean isNear = held.size() > FEW && searchNear(runner, target);
+            // Its entry stays behind, and is stale once the job has started.
+            node = near.takeFound();
+            if (!isNear) {
+                search.begin(target, newWait, graph.bridge.anyPending());
+                newWait = false;
+                held.moveInto(apart, search);
+                search.end();
+                node = apart.poll();
+            }
         }
         if (node != null) {
             changed = true;

@@ -49,7 +49,11 @@ final class ReadyQueue {
             moveInto(this, null);
             grow(Math.max(16, 2 * size));
         }
-        insert(node, (long) node.priority() << 32 | Integer.toUnsignedLong(node.sequence));
+        insert(node, keyOf(node));
+    }
+
+    private static long keyOf(Node node) {
+        return (long) node.priority() << 32 | Integer.toUnsignedLong(node.sequence);
     }
 
     void reserve(int entries) {
@@ -132,6 +136,10 @@ final class ReadyQueue {
         int state = node.state();
         return (state == Node.inLane(Node.READY, lane) || ParallelNode.isOpen(state, lane))
                 && node.sequence == (int) key;
+    }
+
+    static boolean isBefore(Node a, Node b) {
+        return isBefore(keyOf(a), keyOf(b));
     }
 
     /** Sequence numbers wrap, so they are compared by their difference. */

@@ -85,6 +85,7 @@ final class Rehearsal {
         Node unfinished = new Node(graph);
         unfinished.prepare(Node.EXTERNAL, JobOptions.DEFAULT, null, null, 0);
         unfinished.tryComplete(Duration.ofNanos(1));
+        new NearSearch().seesAllBehind(unfinished);
         boolean unused = FlightRecording.isOn();
     }
 

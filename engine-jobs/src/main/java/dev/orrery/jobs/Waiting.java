@@ -72,12 +72,17 @@ final class Waiting {
         long start = limited ? System.nanoTime() : 0;
         long left = limitNanos;
         int turnsWithoutLook = 0;
+        boolean near = true;
         while (!target.isFinal()) {
             runner.putInterruptAside();
             boolean ran = false;
-            if (main && mainLane.needsLook() && (limited || ++turnsWithoutLook > mainLane.turnsBetweenLooks())) {
-                turnsWithoutLook = 0;
-                ran = mainLane.runNeededBy(runner, target);
+            if (main && mainLane.needsLook()) {
+                boolean due = limited || ++turnsWithoutLook > mainLane.turnsBetweenLooks();
+                near = near && (due || mainLane.isNear(runner, target));
+                if (due || near) {
+                    turnsWithoutLook = 0;
+                    ran = mainLane.runNeededBy(runner, target);
+                }
             }
             if (!ran && !(helps && graph.frameLane.runOne(runner)) && !runner.spin(graph.settings.spinNanos(), 0)) {
                 park(runner, target, main, helps, left);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The order of the main and background lanes, and the limits of a drain. */
 class PriorityTest {
@@ -146,6 +148,48 @@ class PriorityTest {
             IntStream.range(0, 5_000).forEach(i -> jobs.schedule(MAIN.withPriority(1), NOTHING));
             jobs.schedule(NOTHING, log(jobs, MAIN, 0, JobHandle.DONE)).complete();
             assertThat(jobs.counters().jobsRun()).isEqualTo(2);
+        }
+    }
+
+    /** A small graph is searched from its end and a large one from the lane, and both must find the same. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 200})
+    void behindABacklogAWaitRunsAllTheMainJobsThatItNeedsInOrderAndNoOther(int count) {
+        try (JobScheduler jobs = create()) {
+            IntStream.range(0, 100).forEach(i -> log(jobs, MAIN.withPriority(2), -1, JobHandle.DONE));
+            JobHandle[] needed = new JobHandle[count];
+            Arrays.setAll(needed, i -> log(jobs, MAIN.withPriority(i == count - 1 ? 1 : 0), i, JobHandle.DONE));
+            jobs.scheduleContinuing(() -> log(jobs, MAIN, count, JobHandle.DONE), jobs.combine(needed))
+                    .complete();
+            List<Integer> expected = new ArrayList<>(List.of(count - 1));
+            IntStream.range(0, count - 1).forEach(expected::add);
+            expected.add(count);
+            assertThat(ran).isEqualTo(expected);
+
+            JobScope scope = jobs.newScope();
+            JobGroup group = scope.newGroup("group");
+            group.open(JobHandle.DONE);
+            log(group, MAIN, 1_000, JobHandle.DONE);
+            group.seal().complete();
+            log(scope, MAIN, 1_001, JobHandle.DONE);
+            log(scope, MAIN, 1_002, JobHandle.DONE);
+            scope.completeAll();
+            expected.addAll(List.of(1_000, 1_001, 1_002));
+            assertThat(ran).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aWaitForOneOfManyMainJobsDoesNotVisitTheOthers() {
+        try (JobScheduler jobs = create()) {
+            List<JobHandle> backlog = IntStream.range(0, 1_000)
+                    .mapToObj(i -> jobs.schedule(MAIN, NOTHING))
+                    .toList();
+            backlog.get(500).complete();
+            assertThat(jobs.schedule(NOTHING, backlog.get(600)).tryComplete(Duration.ofDays(1)))
+                    .isTrue();
+            assertThat(backlog).filteredOn(JobHandle::isDone).containsExactly(backlog.get(500), backlog.get(600));
+            assertThat(backlog).allMatch(job -> ((Node) job).searchMark == 0);
         }
     }
 

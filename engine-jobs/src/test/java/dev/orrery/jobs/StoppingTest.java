@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -56,6 +57,31 @@ class StoppingTest {
             }
         }
         assertThat(ran).hasValue(0);
+    }
+
+    @Test
+    void aCancellationExceptionIsNoFailureInAJobThatWasToldToStop() {
+        Job stop = () -> {
+            throw new CancellationException();
+        };
+        List<JobFailedException> reported = new CopyOnWriteArrayList<>();
+        try (JobScheduler jobs =
+                JobScheduler.builder().workers(1).failureHandler(reported::add).build()) {
+            for (Job ending : List.of(stop, () -> jobs.parallelFor(1, (from, to) -> stop.run()))) {
+                JobHandle job = jobs.schedule(BACKGROUND, () -> {
+                    runUntilCancelled();
+                    ending.run();
+                });
+                started.acquireUninterruptibly();
+                job.cancel();
+                await(job::isDone);
+                assertThat(job.status()).isEqualTo(JobStatus.CANCELLED);
+            }
+            JobHandle unasked = jobs.schedule(stop);
+            await(unasked::isDone);
+            assertThat(unasked.status()).isEqualTo(JobStatus.FAILED);
+        }
+        assertThat(reported).hasSize(1);
     }
 
     @Test

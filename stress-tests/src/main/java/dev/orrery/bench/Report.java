@@ -209,6 +209,8 @@ public final class Report {
                 ratio("empty-jobs", "one/ForkJoinPool", "one/Orrery"),
                 20,
                 200);
+        targets.atLeast(
+                "fan-out: speed against RecursiveAction", ratio("fan-out", "RecursiveAction", ORRERY), 0.9, 1.2);
         Table loops = new Table("Speed against two plain threads", ORRERY, "Parallel stream");
         for (String kind : List.of("even", "uneven")) {
             targets.atLeast(

@@ -11,6 +11,7 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.LLL_Result;
 import org.openjdk.jcstress.infra.results.L_Result;
+import org.openjdk.jcstress.infra.results.ZZ_Result;
 import org.openjdk.jcstress.infra.results.Z_Result;
 
 /** Races around priorities, cancelling a running job, and a scope's ring. Unlisted outcomes are forbidden. */
@@ -49,6 +50,47 @@ public final class OrderStress {
                 return ran.length() == 3;
             });
             result.r1 = ran.toString();
+        }
+    }
+
+    /**
+     * A dependency finishes during the walk, and its node is recycled for a main job that the wait does not need. It
+     * fails if {@code NearSearch.visit} does not look at an edge again.
+     */
+    @JCStressTest
+    @Outcome(id = "true, false", expect = ACCEPTABLE, desc = "The walk saw all, and found no main job.")
+    @Outcome(
+            id = {"false, false", "false, true"},
+            expect = ACCEPTABLE,
+            desc = "The walk gave up.")
+    @State
+    public static class NearSearchAgainstRecycling {
+        private final BareScheduler bare = new BareScheduler();
+        private final NearSearch search = new NearSearch();
+        private final Node dependency = (Node) bare.jobs.schedule(() -> {});
+        private final Node target;
+
+        public NearSearchAgainstRecycling() {
+            JobHandle detour = bare.jobs.schedule(() -> {});
+            for (int i = 0; i < 50; i++) {
+                detour = bare.jobs.schedule(() -> {}, detour);
+            }
+            target = (Node) bare.jobs.combine(detour, dependency);
+        }
+
+        @Actor
+        public void mainThread(ZZ_Result result) {
+            bare.meet();
+            result.r1 = search.seesAllBehind(target);
+            result.r2 = search.takeFound() != null;
+        }
+
+        @Actor
+        public void recycler() {
+            bare.meet();
+            bare.run(dependency);
+            dependency.prepare(Node.SINGLE, MAIN, null, null, 0);
+            dependency.setStateRelease(Node.inLane(Node.READY, Lane.MAIN));
         }
     }
 
