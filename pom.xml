@@ -163,7 +163,7 @@
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = ${test.timeout}
                 junit.jupiter.execution.timeout.threaddump.enabled = true
-                jqwik.database = target/jqwik-database
+                jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
