@@ -192,7 +192,7 @@ public abstract class Column {
         if (readOnly
                 || (guard.isClosed()
                         && writer != Thread.currentThread()
-                        && !guard.isKnownToWriteInUpdate(component.number))) {
+                        && !guard.mayTickingThreadWrite(component.number))) {
             checkCaller();
         }
         return changes;
