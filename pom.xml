@@ -156,6 +156,9 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <forkCount>2</forkCount>
+            <systemPropertyVariables>
+              <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
+            </systemPropertyVariables>
             <argLine>${test.jvmArguments}</argLine>
             <!-- Ends a hang that JUnit's timeout cannot: a jqwik property, or a thread that ignores interrupts. -->
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
@@ -163,7 +166,6 @@
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = ${test.timeout}
                 junit.jupiter.execution.timeout.threaddump.enabled = true
-                jqwik.database =
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
