@@ -95,7 +95,8 @@ public final class ComponentType<C extends Column> extends Resource {
      * Returns a type of one object for each entity, of which a copy of the entity gets its own.
      *
      * @param copier called by {@link World#copyFrom} for each object that is not null; if it throws, the copying fails.
-     *     Each snapshot and restore calls it too, for all of them. For immutable objects it returns its argument.
+     *     Snapshots and restores call it too. For immutable objects it returns its argument, which spares them the
+     *     rows that were not set.
      */
     public static <T> ComponentType<ObjectColumn<T>> objects(String name, UnaryOperator<T> copier) {
         Objects.requireNonNull(copier, "copier");

@@ -16,12 +16,16 @@ final class SavedChunk {
 
     final Chunk rows;
 
+    /** By column: whether a copier has made a new object, whose original may then change with no mark. */
+    private final boolean[] holdsCopies;
+
     private long rowVersion = -1;
     private int capacity;
     private int carryCapacity;
 
     SavedChunk(Components components, Chunk live) {
         rows = new Chunk(components, live.table, live.index(), 0);
+        holdsCopies = new boolean[rows.archetype.components.length];
     }
 
     /** Returns whether a chunk of the world has the same components and partitions. */
@@ -88,14 +92,27 @@ final class SavedChunk {
             if (source.isInSnapshots()) {
                 Column target = rows.column(c);
                 target.setCapacity(capacity);
-                if (select(source, since, moved ? displaced : null, size, mask)) {
+                if (select(source, holdsCopies[c], since, moved ? displaced : null, size, mask)) {
                     copy(source, target, mask);
+                    holdsCopies[c] = holdsCopies[c] || madeObjects(source, target, mask);
                 }
                 for (int row = size; row < before; row++) {
                     target.clearRow(row);
                 }
             }
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean madeObjects(Column source, Column target, long[] mask) {
+        if (source.changesUnmarked() && source instanceof ObjectColumn<?> originals && target instanceof ObjectColumn<?> copies) {
+            for (int row = next(mask, 0); row >= 0; row = next(mask, row + 1)) {
+                if (originals.get(row) != copies.get(row)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** For the marks that a failed reader has left. It must come before any new mark, which would get their old version. */
@@ -110,8 +127,7 @@ final class SavedChunk {
     }
 
     /** Sets the bits of the rows that a column must copy, and returns false if there are none. */
-    private static boolean select(Column live, long since, long @Nullable [] displaced, int size, long[] mask) {
-        boolean all = live.changesUnmarked();
+    private static boolean select(Column live, boolean all, long since, long @Nullable [] displaced, int size, long[] mask) {
         List<ComponentType<?>> companions = live.type().companions;
         if (!all && displaced == null && companions.isEmpty() && writtenSince(live, since) == null) {
             return false;
@@ -180,7 +196,7 @@ final class SavedChunk {
         for (int c = 0; c < rows.archetype.components.length; c++) {
             Column target = live.column(c);
             if (target.isInSnapshots()) {
-                if (select(target, since, moved ? displaced : null, rows.size(), mask)) {
+                if (select(target, holdsCopies[c], since, moved ? displaced : null, rows.size(), mask)) {
                     copy(rows.column(c), target, mask);
                     if (target.changes != null) {
                         target.changes.markBits(mask, Rows.wordsFor(rows.size()));

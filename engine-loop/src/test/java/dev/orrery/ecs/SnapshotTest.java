@@ -253,6 +253,27 @@ class SnapshotTest {
     }
 
     @Test
+    void objectsThatTheirCopierSharesCostOnlyWhenTheyAreSet() {
+        int[] calls = {0};
+        ComponentType<ObjectColumn<List<String>>> items = ComponentType.objects("Items", list -> {
+            calls[0]++;
+            return list;
+        });
+        long[] entities = createMany(world, 100, items);
+        Arrays.stream(entities).forEach(entity -> world.setObject(entity, items, List.of("key")));
+        Query reader = caughtUp(world, items);
+        world.snapshot(saved);
+        world.snapshot(saved);
+        world.setObject(entities[7], items, List.of());
+
+        world.restore(saved);
+
+        assertThat(world.getObject(entities[7], items)).containsExactly("key");
+        assertThat(run(reader)).containsExactly(entities[7]);
+        assertThat(calls[0]).isEqualTo(101);
+    }
+
+    @Test
     void aColumnThatDoesNotSayHowIsRefusedByName() {
         world.create(ComponentType.of("Counter", CounterColumn::new));
         assertThatIllegalStateException().isThrownBy(world::digest).withMessageContaining("digest Counter");

@@ -8,6 +8,7 @@ import dev.orrery.render.*;
 import dev.orrery.spatial.*;
 import dev.orrery.transform.*;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.util.*;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3f;
@@ -23,6 +24,7 @@ final class RandomGame implements AutoCloseable {
     private static final TransformFunction CHASE =
             (matrix, references) -> matrix.translateLocal((references.get(0).m30() - matrix.m30()) / 2, 0, 0);
     private static final ComponentType<Column> CROWD = ComponentType.tag("Crowd");
+    private static final ComponentType<IntColumn> TINT = ComponentType.ints("Tint", 1).asCosmetic();
     private static final ClipSet CLIPS = ClipSet.of(reach("Near", 2), reach("Far", -9));
 
     final World world = new World();
@@ -95,7 +97,7 @@ final class RandomGame implements AutoCloseable {
                 .order(measure, walk)
                 .order(walk, edit);
         AnimationChain animation = AnimationChain.install(builder, RenderChain.install(builder), Phase.FIXED_UPDATE);
-        loop = builder.order(edit, animation.animation()).build();
+        loop = builder.order(edit, animation.animation()).add(InstanceValueSystem.ofInts(TINT, -1)).build();
     }
 
     private static Clip reach(String name, float x) {
@@ -169,7 +171,7 @@ final class RandomGame implements AutoCloseable {
 
     private void edit(long a, long b, Random random) {
         world.add(a, LocalTransform.TYPE);
-        switch (random.nextInt(34)) {
+        switch (random.nextInt(36)) {
             case 0 -> world.destroy(a);
             case 1 -> toggle(a, MARKED);
             case 2, 3 -> hierarchy.setParent(a, b);
@@ -200,6 +202,11 @@ final class RandomGame implements AutoCloseable {
             case 27 -> transforms.setPosition(a, nearby, 0, 0);
             // The next step that moves it must not blend from the origin.
             case 28 -> world.create(THING, Interpolated.TYPE, Renderable.TYPE);
+            case 29 -> toggle(a, TINT);
+            case 30 -> {
+                world.add(a, TINT);
+                world.setInt(a, TINT, 0, random.nextInt());
+            }
             default -> move(a, random);
         }
     }
@@ -247,11 +254,12 @@ final class RandomGame implements AutoCloseable {
         // A batch has no set order.
         Map<Long, Object> drawn = new TreeMap<>();
         FloatBuffer matrices = list.matrices();
+        IntBuffer tints = list.ints(TINT);
         for (int batch = 0; batch < list.batchCount(); batch++) {
             for (int i = list.batchStart(batch); i < list.batchStart(batch) + list.batchSize(batch); i++) {
                 float[] matrix = new float[DrawList.INSTANCE_FLOATS];
                 matrices.get(i * matrix.length, matrix);
-                drawn.put(list.entity(i), List.of("drawn", list.entity(i), list.batchMesh(batch), new Matrix4x3f().set(matrix)));
+                drawn.put(list.entity(i), List.of("drawn", list.entity(i), list.batchMesh(batch), tints.get(i), new Matrix4x3f().set(matrix)));
             }
         }
         state.addAll(drawn.values());

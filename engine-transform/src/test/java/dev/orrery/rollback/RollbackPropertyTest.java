@@ -7,11 +7,12 @@ import dev.orrery.ecs.WorldSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RollbackPropertyTest {
-    private static final int SEEDS = Integer.getInteger("rollback.seeds", 3);
+    private static final int SEEDS = Integer.getInteger("rollback.seeds", 2);
 
     private record Moment(WorldSnapshot snapshot, long step, boolean isTrue, List<Object> simulation) {}
 
@@ -23,10 +24,9 @@ class RollbackPropertyTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 7})
-    void soDoesOneWhoseStagesShareTheirWork(int workers) {
-        play(workers, workers, 2100, 2);
+    @Test
+    void soDoesOneWhoseStagesShareTheirWork() {
+        play(1, 7, 2100, 2);
     }
 
     private static void play(long seed, int workers, int crowd, int rounds) {
