@@ -55,7 +55,7 @@ public final class SaveFormat {
 
     /** Starts a format that has the components of every {@link SaveModule} that the library's class loader can see. */
     public static Builder builder() {
-        Builder builder = new Builder();
+        Builder builder = new Builder().component("orrery.IgnoredByDigest", Digest.IGNORED);
         ServiceLoader.load(SaveModule.class, SaveModule.class.getClassLoader())
                 .forEach(module -> module.register(builder));
         return builder;

@@ -77,6 +77,11 @@ public final class SaveWriter {
         return saving.includes(entity);
     }
 
+    /** Returns whether the save is of a whole world, and not of listed subtrees, even if those are all that it has. */
+    public boolean isWholeWorld() {
+        return saving.wholeWorld;
+    }
+
     void writeBlock(ByteBuffer block) {
         writeInt(block.remaining());
         room(block.remaining()).put(block);

@@ -15,6 +15,8 @@ import java.util.function.LongConsumer;
 
 /** One save in the making: which entities are in it, and its body. */
 final class Saving {
+    final boolean wholeWorld;
+
     private final SaveFormat format;
     private final World world;
     /** From an entity to its place in the save, counted from 1. */
@@ -31,13 +33,14 @@ final class Saving {
     /** What the entities with the same saved components and partitions have in common. */
     private record Kind(int number, List<Member> members) {}
 
-    private Saving(SaveFormat format, World world) {
+    private Saving(SaveFormat format, World world, boolean wholeWorld) {
+        this.wholeWorld = wholeWorld;
         this.format = format;
         this.world = world;
     }
 
     static Saving ofAll(SaveFormat format, World world) {
-        Saving saving = new Saving(format, world);
+        Saving saving = new Saving(format, world, true);
         for (int index = 0, all = world.entityCount(); saving.count < all; index++) {
             long entity = world.entityAt(index);
             if (entity != Entity.NONE) {
@@ -48,7 +51,7 @@ final class Saving {
     }
 
     static Saving ofSubtrees(SaveFormat format, World world, long[] roots) {
-        Saving saving = new Saving(format, world);
+        Saving saving = new Saving(format, world, false);
         for (long root : roots) {
             if (saving.includes(root)) {
                 throw new IllegalArgumentException(Entity.toString(root) + " is listed twice for saving.");

@@ -1,5 +1,6 @@
 package dev.orrery.transform;
 
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.SaveLinks;
 import dev.orrery.ecs.SaveReader;
@@ -34,6 +35,7 @@ final class HierarchyLinks implements SaveLinks {
 
     @Override
     public void write(World world, long[] entities, SaveWriter out) {
+        Arrays.stream(entities).forEach(entity -> checkDisabling(world, entity));
         if (!anyHasTransform(world, entities)) {
             return;
         }
@@ -57,6 +59,18 @@ final class HierarchyLinks implements SaveLinks {
                 throw new IllegalArgumentException(
                         "The computed transform of " + Entity.toString(entity) + " is refused. " + refused.getMessage(),
                         refused);
+            }
+        }
+    }
+
+    /** A load works out from the switches and the links who is disabled, and would lose any other reason. */
+    private static void checkDisabling(World world, long entity) {
+        if (world.has(entity, Disabled.TYPE) && !world.has(entity, Disabling.OFF)) {
+            long parent = Hierarchy.of(world).parent(entity);
+            if (parent == Entity.NONE || !world.has(parent, Disabled.TYPE)) {
+                throw new IllegalArgumentException(Entity.toString(entity)
+                        + " has the tag Disabled, but neither it nor an ancestor is switched off."
+                        + " Use Disabling in place of Disabled.set, and flush the world after removing a transform.");
             }
         }
     }

@@ -108,39 +108,54 @@ final class TransformSaves {
         return position;
     }
 
-    /** The origin is the world's, so only a save of all of it has one, and only an empty world takes it. */
+    /** The origin is the world's, so only a save of all of it has one. */
     private static final class OriginLinks implements SaveLinks {
         @Override
         public void write(World world, long[] entities, SaveWriter out) {
-            if (entities.length < world.entityCount() || !HierarchyLinks.anyHasTransform(world, entities)) {
+            if (!out.isWholeWorld() || !HierarchyLinks.anyHasTransform(world, entities)) {
                 return;
             }
             Origin origin = TransformTypes.graph(world).origin;
             long followed = LargeWorld.of(world).followed();
-            if (followed != Entity.NONE || !Anchors.isZero(origin.position)) {
-                out.writeDouble(origin.position.x);
-                out.writeDouble(origin.position.y);
-                out.writeDouble(origin.position.z);
-                out.writeEntity(followed);
-                out.writeDouble(followed == Entity.NONE ? LargeWorld.FOLLOW_DISTANCE : origin.followDistance);
-            }
+            out.writeDouble(origin.position.x);
+            out.writeDouble(origin.position.y);
+            out.writeDouble(origin.position.z);
+            out.writeEntity(followed);
+            out.writeDouble(followed == Entity.NONE ? LargeWorld.FOLLOW_DISTANCE : origin.followDistance);
         }
 
         @Override
         public void read(SaveReader in, int version, Load load) {
             Vector3d position = readAbsolute("origin", in);
             int number = HierarchyLinks.readNodeOrNone(in, load);
+            long followed = number < 0 ? Entity.NONE : load.entity(number);
             double distance = in.readDouble();
             PoseChecks.checkFollowDistance(distance);
             World world = load.world();
             if (world.entityCount() == 0) {
-                long followed = number < 0 ? Entity.NONE : load.entity(number);
-                load.afterHooks(() -> {
-                    LargeWorld.of(world).setOrigin(position);
-                    if (world.isAlive(followed)) {
-                        LargeWorld.of(world).follow(followed, distance);
-                    }
-                });
+                load.afterHooks(() -> moveOrigin(LargeWorld.of(world), position));
+            }
+            load.afterHooks(() -> {
+                if (world.isAlive(followed)
+                        && world.has(followed, TransformTypes.LOCAL)
+                        && LargeWorld.of(world).followed() == Entity.NONE) {
+                    LargeWorld.of(world).follow(followed, distance);
+                }
+            });
+        }
+
+        /** A listener that throws fails the load, so the origin goes back. */
+        private static void moveOrigin(LargeWorld large, Vector3d position) {
+            Vector3d before = large.origin(new Vector3d());
+            try {
+                large.setOrigin(position);
+            } catch (RuntimeException thrown) {
+                try {
+                    large.setOrigin(before);
+                } catch (RuntimeException again) {
+                    thrown.addSuppressed(new IllegalStateException("The move back failed too.", again));
+                }
+                throw thrown;
             }
         }
     }

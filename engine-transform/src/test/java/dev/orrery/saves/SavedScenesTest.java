@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.ClipSet;
 import dev.orrery.animation.Skins;
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.SaveException;
 import dev.orrery.ecs.SaveFormat;
@@ -99,6 +100,50 @@ class SavedScenesTest {
         long loaded = Game.FORMAT.load(other.world, saved())[0];
         assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d());
         assertThat(other.large.worldPosition(loaded, new Vector3d())).isEqualTo(new Vector3d(4.5e12, 0, 0.25));
+    }
+
+    @Test
+    void anEmptiedWorldTakesTheOriginOfAWholeSaveEvenIfThatIsZeroAndNeverThatOfSubtrees() throws IOException {
+        long[] all = {game.transforms.create()};
+        other.large.setOrigin(7, 0, 0);
+        byte[] atZero = saved();
+        game.large.setOrigin(9, 0, 0);
+        other.world.destroy(Game.FORMAT.load(other.world, Game.FORMAT.toBytes(game.world, all))[0]);
+        assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d(7, 0, 0));
+        Game.FORMAT.load(other.world, atZero);
+        assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d());
+    }
+
+    @Test
+    void aPopulatedWorldFollowsWhatTheSaveDidUnlessItFollowsSomething() throws IOException {
+        long ship = game.transforms.create();
+        game.large.setAnchor(ship, 0x1p42, 0, 0);
+        game.large.follow(ship);
+        other.world.create();
+        long first = Game.FORMAT.load(other.world, saved())[0];
+        Game.FORMAT.load(other.world, saved());
+        other.tick();
+        assertThat(other.large.followed()).isEqualTo(first);
+        assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d(0x1p42, 0, 0));
+    }
+
+    @Test
+    void aListenerOfTheOriginThatThrowsLeavesItWhereItWas() {
+        game.transforms.create();
+        game.large.setOrigin(9, 0, 0);
+        IllegalStateException no = new IllegalStateException();
+        other.large.onOriginShift(shift -> {
+            throw no;
+        });
+        assertThatThrownBy(() -> Game.FORMAT.load(other.world, saved())).isSameAs(no);
+        assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d());
+        assertThat(other.world.entityCount()).isZero();
+    }
+
+    @Test
+    void anEntityThatIsDisabledByNoSwitchIsRefused() {
+        Disabled.set(game.world, game.transforms.create(game.transforms.create()), true);
+        assertThatThrownBy(this::saved).isInstanceOf(SaveException.class).hasMessageContaining("the tag Disabled");
     }
 
     @Test
