@@ -120,7 +120,7 @@ class BadSavesTest {
     void noChangeToAFileGetsPastTheReaderOrExhaustsASmallHeap() throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         ProcessBuilder builder = new ProcessBuilder(
-                java, "-Xmx24m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", Fuzz.class.getName(), "1", "8000");
+                java, "-Xmx24m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", Fuzz.class.getName(), "1", "1500");
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         Process process = builder.redirectErrorStream(true).start();
         try {

@@ -11,6 +11,7 @@ import dev.orrery.animation.Skins;
 import dev.orrery.ecs.Codec;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.EntityColumn;
 import dev.orrery.ecs.SaveFormat;
 import dev.orrery.ecs.World;
@@ -170,6 +171,11 @@ final class Game implements AutoCloseable {
             Cameras all = Cameras.of(world);
             facts.add("camera " + all.layers(e) + " "
                     + Arrays.toString(all.projection(e, new Matrix4f()).get(new float[16])));
+            facts.add("sorted " + all.isBackToFront(e) + ", reach " + all.detailReach(e) + ", far mesh "
+                    + all.detailLevels(e).meshAt(1, 100));
+        }
+        if (world.has(e, Digest.IGNORED)) {
+            facts.add("ignored");
         }
         if (world.has(e, Animators.TYPE)) {
             facts.add("paused " + animators.isPaused(e) + ", morph " + animators.getFloat(e, "Hand", 0));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.animation.AnimationLayer;
 import dev.orrery.animation.Animators;
+import dev.orrery.ecs.Digest;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.SaveFormat;
 import dev.orrery.ecs.World;
@@ -11,6 +12,7 @@ import dev.orrery.motion.Interpolated;
 import dev.orrery.motion.Smoothed;
 import dev.orrery.render.Cameras;
 import dev.orrery.render.DepthRange;
+import dev.orrery.render.DetailLevels;
 import dev.orrery.render.DrawList;
 import dev.orrery.render.Renderables;
 import dev.orrery.spatial.Volumes;
@@ -171,8 +173,20 @@ class RandomSavesTest {
             case 15 -> Renderables.of(world).setHidden(a, random.nextBoolean());
             case 16 -> {
                 world.add(a, Cameras.TYPE);
-                Cameras.of(world).setPerspective(a, 1 + x, 2, x / 9, 90, List.of(DepthRange.values()).get(random.nextInt(4)));
+                Cameras.of(world)
+                        .setPerspective(
+                                a,
+                                1 + x,
+                                2,
+                                x / 9,
+                                90,
+                                List.of(DepthRange.values()).get(random.nextInt(4)));
                 Cameras.of(world).setLayers(a, random.nextInt());
+                Cameras.of(world).setBackToFront(a, random.nextBoolean());
+                Cameras.of(world)
+                        .setDetailLevels(
+                                a, DetailLevels.builder().add(1, 200 * x, 2).build(), 1 + x);
+                world.add(a, Digest.IGNORED);
             }
             case 17 -> game.large.setAnchor(a, 1e12 * x, x, 0);
             case 18 -> Volumes.of(world).add(a, new Vector3f(-x, -2, -3), new Vector3f(1, 2, x), random.nextInt());
