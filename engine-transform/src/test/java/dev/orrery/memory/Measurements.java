@@ -27,9 +27,12 @@ final class Measurements {
         for (int batch = 0; batch < 2; batch++) {
             ReferenceQueue<Object> queue = new ReferenceQueue<>();
             Reference<Object> marker = new PhantomReference<>(new Object(), queue);
-            System.gc();
-            queue.remove();
-            Reference.reachabilityFence(marker);
+            try {
+                System.gc();
+                queue.remove();
+            } finally {
+                Reference.reachabilityFence(marker);
+            }
         }
         long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
         long direct = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
