@@ -99,7 +99,7 @@ class SnapshotTest {
         Map<Long, Integer> outside = new HashMap<>();
         world.onRestore((came, went) -> {
             list(went).forEach(entity -> assertThat(outside.remove(entity)).isNotNull());
-            list(came).forEach(entity -> assertThat(outside.put(entity, (int) health(world, entity))).isNull());
+            list(came).forEach(entity -> assertThat(outside.put(entity, health(world, entity))).isNull());
         });
         for (int serial = 0; serial < 4000; serial++) {
             long some = world.entityAt(random.nextInt(12));
