@@ -136,7 +136,8 @@ abstract class CarryingStage extends Stage {
             stale.get(i).bufferOf(key).filling = stale.get(i).fillCount();
         }
         forgetLists();
-        touched.reset(longestList());
+        // What moves in every frame is named twice among the previous matrices.
+        touched.reset(2 * longestList());
         return (int) Math.min(written, Integer.MAX_VALUE);
     }
 

@@ -23,10 +23,6 @@ final class InstanceStage extends SearchingStage {
     private static final JobOptions FILL =
             RenderState.jobsNamed("instances fill").withBatchSize(1);
 
-    // How many instances are sorted, or filled, in the time of one of a stage's rows.
-    private static final int SORTED_IN_A_ROW = 4;
-    private static final int FILLED_IN_A_ROW = 2;
-
     private final World world;
     private final List<CameraView> views;
     private final EntityLog log;
@@ -145,14 +141,16 @@ final class InstanceStage extends SearchingStage {
             scratch.reserve(view.filling.sliceSize());
             instances += view.filling.count();
         }
-        share(SORT, slices.total(), instances / SORTED_IN_A_ROW, sort);
+        // Sorting takes less than a row for each, but whole ticks measured faster with both steps shared from one size
+        // on.
+        share(SORT, slices.total(), instances, sort);
     }
 
     private void shareFilling() {
         for (int i = 0; i < stale.size(); i++) {
             stale.get(i).filling.merge();
         }
-        share(FILL, slices.total(), instances / FILLED_IN_A_ROW, fill);
+        share(FILL, slices.total(), instances, fill);
     }
 
     private void runSlices(Filling filling, int from, int to, boolean sorted) {

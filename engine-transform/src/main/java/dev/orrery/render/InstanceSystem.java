@@ -7,7 +7,7 @@ import dev.orrery.transform.RenderTransform;
 
 /**
  * The stage that fills each camera's {@link DrawList}, after {@link CullingSystem}. It reads the mesh keys, so a system
- * between the two can choose levels of detail. While a still camera sees the same entities, only those that moved are
+ * between the two can change them. While a still camera sees the same entities, only those that moved are
  * written again; with none, it takes constant time. An entity that is destroyed after the culling may be left out. The
  * jobs' names start with {@code instances}, and their trace category is {@code render}. One system can serve many worlds.
  */

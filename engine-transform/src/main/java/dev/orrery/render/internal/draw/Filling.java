@@ -21,8 +21,8 @@ public final class Filling {
     /** The most instances in a slice. Its scratch takes 92 bytes for each. */
     public static final int SLICE = 4096;
 
-    /** Less scratch measured a tenth faster for a list that fits the cache, and longer runs a sixth for one that does not. */
-    private static final int SMALL_SLICE = 1024;
+    /** Two threads can share a short list in these. With half as many, its runs are too short to copy well. */
+    private static final int SMALL_SLICE = 2048;
 
     private static final int MOST_IN_SMALL_SLICES = 32_768;
 
