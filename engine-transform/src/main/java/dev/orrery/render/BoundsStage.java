@@ -74,7 +74,7 @@ final class BoundsStage extends Stage {
 
     private void compute(Chunk chunk, Rows rows) {
         WorldBounds bounds = chunk.write(RenderTypes.BOUNDS);
-        boolean wakes = bounds.boxes.touch(rows.copyTo(bounds.due));
+        boolean wakes = bounds.boxes.touch(rows.copyTo(bounds.due), bounds.entities);
         bounds.update(
                 RenderState.matrices(chunk),
                 chunk.read(RenderTypes.RENDERABLE),
@@ -104,7 +104,7 @@ final class BoundsStage extends Stage {
         boolean logging = log.makeRoom(rowCount);
         for (int at = noted.nextSetBit(0); at >= 0; at = noted.nextSetBit(at + 1)) {
             WorldBounds bounds = Objects.requireNonNull(chunks[at]).write(RenderTypes.BOUNDS);
-            index.wake(bounds.boxes, bounds.due, bounds.entities);
+            index.wake(bounds.boxes, bounds.due);
             if (logging) {
                 bounds.logDueRows(log);
             }

@@ -16,6 +16,10 @@ final class CullingStage extends SearchingStage {
     private final EntityLog log;
     private long tested;
 
+    // Whether every camera moved in this run, and in the one before.
+    private boolean allMove;
+    private boolean allMoved;
+
     CullingStage(World world, List<CameraView> views, SpatialIndex index, EntityLog log) {
         super("culling", index);
         this.world = world;
@@ -34,14 +38,17 @@ final class CullingStage extends SearchingStage {
         world.checkRead(RenderTransform.TYPE);
         world.checkRead(WorldBounds.TYPE);
         boolean due = !log.isEmpty();
+        allMoved = allMove;
+        allMove = true;
         for (int i = 0; i < views.size(); i++) {
             CameraView view = views.get(i);
             int row = world.rowOf(view.camera);
             CameraSettings settings =
                     world.read(view.camera, RenderTypes.CAMERA).get(row);
             boolean enabled = !world.has(view.camera, Disabled.TYPE);
-            view.needsSearch |=
-                    view.frustum.follow(settings, enabled, world.read(view.camera, RenderTransform.TYPE), row);
+            boolean moves = view.frustum.follow(settings, enabled, world.read(view.camera, RenderTransform.TYPE), row);
+            allMove &= moves;
+            view.needsSearch |= moves;
             due |= view.needsSearch;
         }
         return due;
@@ -104,7 +111,12 @@ final class CullingStage extends SearchingStage {
             }
             mostVisible = Math.max(mostVisible, view.seen.count());
         }
-        log.reset(mostVisible);
+        if (allMove && allMoved) {
+            // They will most likely go on moving, and then nobody reads the log.
+            log.close();
+        } else {
+            log.reset(mostVisible);
+        }
         forgetCameras();
         return (int) Math.min(tested, Integer.MAX_VALUE);
     }

@@ -23,6 +23,12 @@ final class EntityLog {
         limit = limitFor(visible);
     }
 
+    /** Empties the log, which from now on only notes that there was something. */
+    void close() {
+        reset(0);
+        limit = 0;
+    }
+
     boolean hasRoomFor(int more) {
         return !overflowed && more <= limit - size;
     }

@@ -27,6 +27,12 @@ public final class Renderable extends Column {
     int[] layers = new int[0];
     final LocalBoxes boxes = new LocalBoxes();
 
+    /**
+     * Whether a box, some layers or the hiding of a row may have changed since the bounds last looked. Writers only set it,
+     * and the bounds, which no writer overlaps, clear it.
+     */
+    boolean edited;
+
     Renderable() {}
 
     /**
@@ -59,7 +65,7 @@ public final class Renderable extends Column {
 
     /** Sets a row's layers. A camera sees the entity only if the two have a bit in common. */
     public void setLayers(int row, int mask) {
-        markChanged(row);
+        touch(row);
         layers[row] = mask;
     }
 
@@ -80,7 +86,7 @@ public final class Renderable extends Column {
      */
     public void setBounds(int row, float minX, float minY, float minZ, float maxX, float maxY, float maxZ) {
         checkBounds(entity(row), minX, minY, minZ, maxX, maxY, maxZ);
-        markChanged(row);
+        touch(row);
         boxes.set(row, minX, minY, minZ, maxX, maxY, maxZ);
     }
 
@@ -91,6 +97,9 @@ public final class Renderable extends Column {
 
     void touch(int row) {
         markChanged(row);
+        if (!edited) {
+            edited = true;
+        }
     }
 
     static void checkMesh(long entity, int mesh) {
@@ -118,6 +127,11 @@ public final class Renderable extends Column {
     }
 
     @Override
+    protected boolean holdsObjects() {
+        return false;
+    }
+
+    @Override
     protected void resize(int capacity) {
         meshes = Arrays.copyOf(meshes, capacity);
         layers = Arrays.copyOf(layers, capacity);
@@ -127,6 +141,7 @@ public final class Renderable extends Column {
     @Override
     protected void copyRow(int row, Column source, int sourceRow) {
         Renderable from = (Renderable) source;
+        edited = true;
         meshes[row] = from.meshes[sourceRow];
         layers[row] = from.layers[sourceRow];
         boxes.copyRow(row, from.boxes, sourceRow);
@@ -134,6 +149,7 @@ public final class Renderable extends Column {
 
     @Override
     protected void clearRow(int row) {
+        edited = true;
         meshes[row] = 0;
         layers[row] = 1;
         boxes.set(row, -0.5f, -0.5f, -0.5f, 0.5f, 0.5f, 0.5f);

@@ -4,10 +4,13 @@ import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
 import dev.orrery.render.internal.index.Block;
 import dev.orrery.render.internal.index.BoxKernel;
+import dev.orrery.render.internal.index.CommonBox;
 import dev.orrery.render.internal.index.FlatBlock;
 import dev.orrery.render.internal.index.Pool;
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.joml.Vector3f;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The boxes along the world's axes around a chunk's renderables, as of the last {@link BoundsSystem} run. Each holds the
@@ -22,6 +25,13 @@ public final class WorldBounds extends Column {
     final IntToLongFunction entities = this::entity;
     /** A bit for each row that the run under way computes. */
     long[] due = new long[0];
+
+    private final CommonBox commonBox = new CommonBox();
+
+    /** Whether no row is mirrored, and all have their layers, as long as the renderables have not been edited. */
+    private boolean plain;
+    /** While the chunk is plain: its {@link #commonBox}, if it has one. */
+    private @Nullable CommonBox common;
 
     WorldBounds() {}
 
@@ -45,18 +55,39 @@ public final class WorldBounds extends Column {
             HiddenSubtrees hidden,
             boolean disabled,
             Pool<BoxKernel> kernels) {
+        boolean known = plain && !renderables.edited;
+        // Only a run over all rows can tell what holds for all.
+        boolean learning = !known && next(0, -1) >= size();
+        if (renderables.edited) {
+            renderables.edited = false;
+        }
+        if (!known) {
+            common = learning && commonBox.adopt(renderables.boxes, size()) ? commonBox : null;
+        }
+        plain = false;
+        boolean allPlain = known || learning;
         int end = due.length * Long.SIZE;
         for (int from = next(0, 0), to; from < end; from = next(to, 0)) {
             to = next(from, -1);
             markChanged(from, to - from);
-            System.arraycopy(renderables.layers, from, boxes.layers, from, to - from);
-            for (int row = from; (disabled || hidden.any()) && row < to; row++) {
-                if (disabled || hidden.contains(entity(row))) {
-                    boxes.layers[row] = 0;
-                }
+            if (!known) {
+                resetRows(renderables, hidden, disabled, from, to);
             }
-            BoxKernel.transform(matrices, renderables.boxes, boxes, from, to, kernels);
-            boxes.noteLayers(from, to);
+            allPlain &= BoxKernel.transform(matrices, renderables.boxes, common, boxes, from, to, kernels);
+            if (!known || !allPlain) {
+                boxes.noteLayers(from, to);
+            }
+        }
+        plain = allPlain;
+    }
+
+    private void resetRows(Renderable renderables, HiddenSubtrees hidden, boolean disabled, int from, int to) {
+        Arrays.fill(boxes.mirrored, from, to, (byte) 0);
+        System.arraycopy(renderables.layers, from, boxes.layers, from, to - from);
+        for (int row = from; (disabled || hidden.any()) && row < to; row++) {
+            if (disabled || hidden.contains(entity(row))) {
+                boxes.layers[row] = 0;
+            }
         }
     }
 
@@ -90,11 +121,13 @@ public final class WorldBounds extends Column {
 
     @Override
     protected void copyRow(int row, Column source, int sourceRow) {
+        plain = false;
         boxes.copyRow(row, ((WorldBounds) source).boxes, sourceRow);
     }
 
     @Override
     protected void clearRow(int row) {
+        plain = false;
         boxes.clearRow(row);
     }
 }

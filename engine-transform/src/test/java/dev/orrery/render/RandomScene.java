@@ -3,8 +3,11 @@ package dev.orrery.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.WorldSnapshot;
 import dev.orrery.motion.Interpolated;
+import dev.orrery.transform.Disabling;
 import dev.orrery.transform.Transforms;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
@@ -103,7 +106,7 @@ final class RandomScene {
 
     void edit() {
         long entity = any();
-        switch (random.nextInt(14)) {
+        switch (random.nextInt(16)) {
             case 0, 1 -> spawn();
             case 2 -> {
                 studio.world.destroy(entity);
@@ -120,6 +123,12 @@ final class RandomScene {
             case 11 -> {
                 if (random.nextInt(4) == 0) {
                     aim(random.nextInt(cameras.length));
+                }
+            }
+            case 12 -> Disabling.of(studio.world).setEnabled(entity, random.nextInt(3) != 0);
+            case 13 -> {
+                if (studio.hierarchy.firstChild(entity) == Entity.NONE) {
+                    entities.add(studio.hierarchy.duplicate(entity));
                 }
             }
             default -> move(entity);
@@ -143,6 +152,61 @@ final class RandomScene {
         entities.removeIf(entity -> !studio.world.isAlive(entity));
         while (entities.size() < size) {
             spawn();
+        }
+    }
+
+    /** Takes a snapshot, and returns what restores it. */
+    Runnable remember() {
+        WorldSnapshot snapshot = new WorldSnapshot();
+        studio.world.snapshot(snapshot);
+        List<Long> living = List.copyOf(entities);
+        Lens[] aimed = lenses.clone();
+        return () -> {
+            studio.world.restore(snapshot);
+            entities.clear();
+            entities.addAll(living);
+            System.arraycopy(aimed, 0, lenses, 0, aimed.length);
+        };
+    }
+
+    /** Adds unturned roots with one box, in chunks of their own, and returns them. */
+    long[] addFlock(int size) {
+        ComponentType<?> bird = ComponentType.tag("Bird");
+        long[] flock = new long[size];
+        for (int i = 0; i < size; i++) {
+            flock[i] = studio.world.create(Renderable.TYPE, bird);
+            entities.add(flock[i]);
+        }
+        return flock;
+    }
+
+    /** Moves all of a flock, or one in ten, and perhaps changes one of them in some other way. */
+    void fly(long[] flock) {
+        for (int i = 0, step = random.nextBoolean() ? 1 : 10; i < flock.length; i += step) {
+            if (studio.world.isAlive(flock[i])) {
+                transforms.setPosition(flock[i], around(60), around(60), around(60));
+            }
+        }
+        long odd = flock[random.nextInt(3)];
+        long other = flock[3 + random.nextInt(flock.length - 3)];
+        switch (random.nextInt(12)) {
+            case 0 -> renderables.setBounds(odd, -40, -40, -40, 30, 30, 30);
+            case 1 -> renderables.setLayers(odd, random.nextInt(3));
+            case 2 -> transforms.setScale(odd, -1, 2, 3);
+            case 3 -> place(odd, 0, 20);
+            case 4 -> {
+                if (entities.remove(other)) {
+                    studio.world.destroy(other);
+                }
+            }
+            case 5, 6 -> {
+                for (int i = 0; i < 3; i++) {
+                    renderables.setBounds(flock[i], -0.5f, -0.5f, -0.5f, 0.5f, 0.5f, 0.5f);
+                    transforms.setScale(flock[i], 1, 1, 1);
+                    transforms.setRotation(flock[i], 0, 0, 0, 1);
+                }
+            }
+            default -> {}
         }
     }
 
@@ -264,6 +328,7 @@ final class RandomScene {
             }
         }
         return studio.world.has(entity, Renderable.TYPE)
+                && !studio.world.has(entity, Disabled.TYPE)
                 && (renderables.layers(entity) & studio.cameras.layers(camera)) != 0;
     }
 

@@ -62,12 +62,19 @@ class RandomSceneTest {
 
     @ParameterizedTest
     @CsvSource({"6, 0, 5", "7, 100000, 1048576"})
-    void theListsMatchABruteForceCheckWhileEntitiesRestStartStopHideAndDie(long seed, float origin, int meshes) {
+    void theListsMatchABruteForceCheckWhileEntitiesRestStartStopHideDieAndReturn(long seed, float origin, int meshes) {
         RandomScene scene = new RandomScene(seed, 1200, origin, meshes);
         SpatialIndex index = RenderState.of(scene.studio.world).index;
         IntSummaryStatistics movers = new IntSummaryStatistics();
         try (EngineLoop loop = loop(scene, 1)) {
+            Runnable rewind = () -> {};
             for (int tick = 0; tick < 330; tick++) {
+                // Once over a few edits, and once from a scene at rest to before it was replaced.
+                if (tick == 90 || tick == 200) {
+                    rewind = scene.remember();
+                } else if (tick == 100 || tick == 310) {
+                    rewind.run();
+                }
                 // The second camera stands still for long spells, so that its list is patched.
                 scene.turn(0);
                 for (int edits = tick % 3; edits > 0; edits--) {
@@ -84,6 +91,29 @@ class RandomSceneTest {
         assertThat(movers.getMin()).isLessThan(300);
         assertThat(scene.mustSee).isGreaterThan(10_000);
         assertThat(scene.mustNotSee).isGreaterThan(10_000);
+    }
+
+    @Test
+    void theListsMatchABruteForceCheckWhileAFlockOfOneBoxGainsAndLosesOddMembers() {
+        RandomScene scene = new RandomScene(8, 1, 0, 1);
+        long[] flock = scene.addFlock(150);
+        Runnable rewind = () -> {};
+        for (int tick = 0; tick < 300; tick++) {
+            // The cameras both move for a while, and then stand still.
+            for (int camera = 0; camera < 2 && tick % 8 < 4; camera++) {
+                scene.turn(camera);
+            }
+            if (tick % 20 == 10) {
+                rewind = scene.remember();
+            } else if (tick % 20 == 17) {
+                rewind.run();
+            }
+            scene.fly(flock);
+            scene.studio.draw();
+            scene.check();
+        }
+        assertThat(scene.mustSee).isGreaterThan(1000);
+        assertThat(scene.mustNotSee).isGreaterThan(1000);
     }
 
     @Test

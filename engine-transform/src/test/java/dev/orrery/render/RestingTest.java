@@ -116,4 +116,23 @@ class RestingTest {
         assertThat(studio.list().batchMesh(1)).isEqualTo(3);
         assertThat(studio.list().entity(999)).isEqualTo(box);
     }
+
+    @Test
+    void aChunkThatHasBeenComputedWholeStillFollowsHidingAndOverflow() {
+        long parent = studio.transforms.create();
+        long[] boxes = {studio.childBox(parent), studio.childBox(parent)};
+        studio.transforms.setPosition(parent, 0, 0, -50);
+        assertThat(studio.draw()).hasSize(2);
+
+        studio.renderables.setHidden(parent, true);
+        assertThat(studio.draw()).isEmpty();
+        studio.renderables.setHidden(parent, false);
+        studio.transforms.setScale(parent, 1e20f, 1, 1);
+        assertThat(studio.draw()).hasSize(2);
+
+        studio.transforms.setScale(boxes[1], 1e20f, 1, 1);
+        assertThat(studio.draw()).containsExactly(boxes[0]);
+        studio.transforms.setScale(boxes[1], 1, 1, 1);
+        assertThat(studio.draw()).hasSize(2);
+    }
 }

@@ -24,6 +24,12 @@ final class FrameReport {
     /** The frames that have a target without the vector module too. */
     static final List<FrameScene> ALSO_PLAIN = List.of(FrameScene.GAME, FrameScene.CITY);
 
+    /** No flag, and two under which the JVM cannot compile the vector kernel. */
+    private static final List<List<String>> COLD_FLAGS = List.of(
+            List.of(),
+            List.of("-XX:MaxVectorSize=8"),
+            List.of("-XX:+UnlockExperimentalVMOptions", "-XX:-EnableVectorSupport"));
+
     private final Jmh jmh;
 
     FrameReport(Jmh jmh) {
@@ -86,14 +92,14 @@ final class FrameReport {
     String cold() {
         Targets targets = new Targets();
         Table times = new Table("First 100 ticks of game", "With the vector module", "Without");
-        for (List<String> flags : List.of(List.<String>of(), List.of("-XX:MaxVectorSize=8"))) {
+        for (List<String> flags : COLD_FLAGS) {
             double[] with = new double[jmh.quick ? 3 : 9];
             double[] without = new double[with.length];
             for (int round = 0; round < with.length; round++) {
                 with[round] = coldTicks(true, flags);
                 without[round] = coldTicks(false, flags);
             }
-            String name = flags.isEmpty() ? "A cold JVM" : "A cold JVM under " + flags.get(0);
+            String name = flags.isEmpty() ? "A cold JVM" : "A cold JVM under " + flags.get(flags.size() - 1);
             targets.atMost(
                     name + ": time with the vector module over without",
                     new Samples(with).over(new Samples(without)),

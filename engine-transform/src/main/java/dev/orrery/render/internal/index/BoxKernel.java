@@ -3,6 +3,7 @@ package dev.orrery.render.internal.index;
 import static dev.orrery.render.internal.index.Block.small;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes boxes through their matrices into boxes along the world's axes. Half sizes go through the matrix's absolute values,
@@ -10,9 +11,10 @@ import java.util.Arrays;
  */
 public final class BoxKernel {
     /*
-     * There are two forms, which round at the same steps and so give the same bits. One takes a single row. The other
-     * spreads a run of matrices over one array for each element, and then runs loops that C2 turns into vector code. It
-     * does that only for a short body with no branch and one index, so do not join the loops.
+     * There are three forms, which round at the same steps and so give the same bits. One takes a single row. One spreads
+     * a run of matrices over one array for each element, and then runs loops that C2 turns into vector code. It does that
+     * only for a short body with no branch and one index, so do not join the loops. The third is for unturned rows with a
+     * common box, whose arithmetic is so little that one loop gets it done while it waits for the matrices.
      * Adding zero turns a negative zero positive, so that leaving out terms that are zero changes no bit.
      */
 
@@ -25,49 +27,75 @@ public final class BoxKernel {
     /** A padding times this is not finite once its box reaches half of what floats can hold. */
     private static final float OVERFLOWING = 2 / ROUNDING;
 
+    /** A padding that is well short of that. */
+    private static final float SAFE_PADDING = Float.MAX_VALUE / OVERFLOWING / 2;
+
     /** A determinant below this may have lost its sign to underflow, and is worked out again in doubles. */
     private static final float LEAST_DETERMINANT = 0x1p-100f;
 
     /** The vector loops begin and end with a few single rows, so a shorter run gains nothing. */
     private static final int FEWEST_IN_VECTORS = 96;
 
-    /** The nine elements that turn and scale. */
+    /** The six elements beside the diagonal: xy, xz, yx, yz, zx and zy. */
     private final float[][] elements;
 
     private final float[][] centers;
     private final float[][] halves;
     private final float[] paddings;
-    private final float[] determinants;
+    /** First the determinants, and then their doubts. */
+    private final float[] doubts;
+
     private final float[] zeros;
 
     /** Creates the scratch for rows below a limit. */
     public BoxKernel(int rows) {
-        elements = new float[9][rows];
+        elements = new float[6][rows];
         centers = new float[3][rows];
         halves = new float[3][rows];
         paddings = new float[rows];
-        determinants = new float[rows];
+        doubts = new float[rows];
         zeros = new float[rows];
     }
 
-    /** Computes a run of rows, whose layers are set. It takes them away from a row whose matrix is not finite. */
-    public static void transform(
-            float[] matrices, LocalBoxes local, Block out, int from, int to, Pool<BoxKernel> kernels) {
-        if (to - from < FEWEST_IN_VECTORS) {
+    /**
+     * Computes a run of rows whose layers are set, and that are not marked as mirrored. It marks those that are, and takes
+     * the layers away from a row whose matrix is not finite. Returns whether it left all marks and layers as they were.
+     *
+     * @param common the box of all the rows, or null if they may differ
+     */
+    public static boolean transform(
+            float[] matrices,
+            LocalBoxes local,
+            @Nullable CommonBox common,
+            Block out,
+            int first,
+            int to,
+            Pool<BoxKernel> kernels) {
+        int from = common == null ? first : scaleWhileUnturned(matrices, common, out, first, to);
+        boolean plain = true;
+        if (to - from >= FEWEST_IN_VECTORS) {
+            BoxKernel kernel = kernels.take();
+            plain = kernel.transformRun(matrices, local, common, out, from, to);
+            kernels.give(kernel);
+        } else if (common == null) {
             for (int row = from; row < to; row++) {
-                transform(matrices, local, out, row);
+                plain &= transform(matrices, local, out, row);
             }
         } else {
-            BoxKernel kernel = kernels.take();
-            kernel.transform(matrices, local, out, from, to);
-            kernels.give(kernel);
+            for (int row = from; row < to; row++) {
+                plain &= transform(
+                        matrices, common.x, common.y, common.z, common.halfX, common.halfY, common.halfZ, out, row);
+            }
         }
+        return plain;
     }
 
-    void transform(float[] matrices, LocalBoxes local, Block out, int from, int to) {
+    private boolean transformRun(
+            float[] matrices, LocalBoxes local, @Nullable CommonBox common, Block out, int from, int to) {
         if (spreadDiagonals(matrices, out, from, to)) {
             spreadTheRest(matrices, from, to);
-            turn(local, out, from, to);
+            spreadBoxes(local, common, from, to);
+            turn(out, from, to);
         } else {
             scale(local, out, from, to);
         }
@@ -75,26 +103,64 @@ public final class BoxKernel {
         add(paddings, out.halfX, from, to);
         add(paddings, out.halfY, from, to);
         add(paddings, out.halfZ, from, to);
-        Arrays.fill(out.mirrored, from, to, (byte) 0);
         findDoubts(from, to);
+        boolean plain = true;
         for (int row = from; row < to; row++) {
             // The search is vector code too.
-            int usual = Arrays.mismatch(determinants, row, to, zeros, row, to);
+            int usual = Arrays.mismatch(doubts, row, to, zeros, row, to);
             if (usual < 0) {
-                return;
+                break;
             }
             row += usual;
-            finishUnusual(matrices, out, row, paddings[row]);
+            plain &= finishUnusual(matrices, out, row, paddings[row]);
         }
+        return plain;
     }
 
-    static void transform(float[] m, LocalBoxes local, Block out, int row) {
+    /** Returns the first row that it leaves undone, because that is turned, mirrored or very large. */
+    private static int scaleWhileUnturned(float[] m, CommonBox box, Block out, int from, int to) {
+        float x = box.x;
+        float y = box.y;
+        float z = box.z;
+        float halfX = box.halfX;
+        float halfY = box.halfY;
+        float halfZ = box.halfZ;
+        for (int row = small(from); row < small(to); row++) {
+            int a = row * Block.MATRIX;
+            float outX = m[a + 9] + (m[a] * x + 0f);
+            float outY = m[a + 10] + (m[a + 4] * y + 0f);
+            float outZ = m[a + 11] + (m[a + 8] * z + 0f);
+            float reachX = m[a] * halfX;
+            float reachY = m[a + 4] * halfY;
+            float reachZ = m[a + 8] * halfZ;
+            float padding = padding(outX, outY, outZ, reachX, reachY, reachZ);
+            if (turning(m, a) << 1 != 0
+                    || (bits(m[a]) | bits(m[a + 4]) | bits(m[a + 8])) < 0
+                    || !(padding < SAFE_PADDING)) {
+                return row;
+            }
+            out.x[row] = outX;
+            out.y[row] = outY;
+            out.z[row] = outZ;
+            out.halfX[row] = reachX + padding;
+            out.halfY[row] = reachY + padding;
+            out.halfZ[row] = reachZ + padding;
+        }
+        return to;
+    }
+
+    static boolean transform(float[] m, LocalBoxes local, Block out, int row) {
         float x = center(local.minX[row], local.maxX[row]);
         float y = center(local.minY[row], local.maxY[row]);
         float z = center(local.minZ[row], local.maxZ[row]);
         float halfX = half(local.minX[row], local.maxX[row], x);
         float halfY = half(local.minY[row], local.maxY[row], y);
         float halfZ = half(local.minZ[row], local.maxZ[row], z);
+        return transform(m, x, y, z, halfX, halfY, halfZ, out, row);
+    }
+
+    private static boolean transform(
+            float[] m, float x, float y, float z, float halfX, float halfY, float halfZ, Block out, int row) {
         int a = row * Block.MATRIX;
         float outX = m[a + 9] + (m[a] * x + m[a + 3] * y + m[a + 6] * z + 0f);
         float outY = m[a + 10] + (m[a + 1] * x + m[a + 4] * y + m[a + 7] * z + 0f);
@@ -112,14 +178,11 @@ public final class BoxKernel {
         out.halfX[row] = reachX + padding;
         out.halfY[row] = reachY + padding;
         out.halfZ[row] = reachZ + padding;
-        out.mirrored[row] = 0;
-        if (doubt(determinant, padding) != 0) {
-            finishUnusual(m, out, row, padding);
-        }
+        return doubt(determinant, padding) == 0 || finishUnusual(m, out, row, padding);
     }
 
     /** Finishes a row that is mirrored, flat or too large for floats. No box, and nothing drawn, holds NaN or infinity. */
-    private static void finishUnusual(float[] matrices, Block out, int row, float padding) {
+    private static boolean finishUnusual(float[] matrices, Block out, int row, float padding) {
         int at = row * Block.MATRIX;
         out.mirrored[row] = (byte) (Affine.determinant(matrices, at) < 0 ? 1 : 0);
         if (!Float.isFinite(padding * OVERFLOWING)) {
@@ -129,17 +192,19 @@ public final class BoxKernel {
             out.halfX[row] = out.halfY[row] = out.halfZ[row] = Float.MAX_VALUE;
             if (!Affine.isFinite(matrices, at, Block.MATRIX)) {
                 out.layers[row] = 0;
+                return false;
             }
         }
+        return out.mirrored[row] == 0;
     }
 
     /** The corners are halved first, so that the largest box does not overflow. */
-    private static float center(float min, float max) {
+    static float center(float min, float max) {
         return 0.5f * max + 0.5f * min;
     }
 
     /** A box far from the entity's origin is padded here, since the matrix may bring it back to small numbers. */
-    private static float half(float min, float max, float center) {
+    static float half(float min, float max, float center) {
         return (0.5f * max - 0.5f * min) + Math.abs(center) * ROUNDING;
     }
 
@@ -153,19 +218,18 @@ public final class BoxKernel {
         return (margin - Math.abs(margin)) + padding * OVERFLOWING * 0f;
     }
 
-    /** Spreads the translations and the diagonals, and returns whether any of the other elements is not zero. */
+    /** Spreads the translations over the centres and the diagonals over the half sizes, and returns whether any of the other elements is not zero. */
     private boolean spreadDiagonals(float[] m, Block out, int from, int to) {
         float[] x = out.x;
         float[] y = out.y;
         float[] z = out.z;
-        float[] xx = elements[0];
-        float[] yy = elements[4];
-        float[] zz = elements[8];
+        float[] xx = out.halfX;
+        float[] yy = out.halfY;
+        float[] zz = out.halfZ;
         int others = 0;
         for (int row = small(from); row < small(to); row++) {
             int a = row * Block.MATRIX;
-            others |=
-                    bits(m[a + 1]) | bits(m[a + 2]) | bits(m[a + 3]) | bits(m[a + 5]) | bits(m[a + 6]) | bits(m[a + 7]);
+            others |= turning(m, a);
             xx[row] = m[a];
             yy[row] = m[a + 4];
             zz[row] = m[a + 8];
@@ -176,17 +240,22 @@ public final class BoxKernel {
         return others << 1 != 0;
     }
 
+    /** Returns all the bits of the elements beside the diagonal. */
+    private static int turning(float[] m, int a) {
+        return bits(m[a + 1]) | bits(m[a + 2]) | bits(m[a + 3]) | bits(m[a + 5]) | bits(m[a + 6]) | bits(m[a + 7]);
+    }
+
     private static int bits(float value) {
         return Float.floatToRawIntBits(value);
     }
 
     private void spreadTheRest(float[] m, int from, int to) {
-        float[] xy = elements[1];
-        float[] xz = elements[2];
-        float[] yx = elements[3];
-        float[] yz = elements[5];
-        float[] zx = elements[6];
-        float[] zy = elements[7];
+        float[] xy = elements[0];
+        float[] xz = elements[1];
+        float[] yx = elements[2];
+        float[] yz = elements[3];
+        float[] zx = elements[4];
+        float[] zy = elements[5];
         for (int row = small(from); row < small(to); row++) {
             int a = row * Block.MATRIX;
             xy[row] = m[a + 1];
@@ -198,42 +267,68 @@ public final class BoxKernel {
         }
     }
 
-    private void turn(LocalBoxes local, Block out, int from, int to) {
-        halve(local.minX, local.maxX, centers[0], halves[0], from, to);
-        halve(local.minY, local.maxY, centers[1], halves[1], from, to);
-        halve(local.minZ, local.maxZ, centers[2], halves[2], from, to);
-        float[][] e = elements;
-        computeAxis(0, out.x, out.halfX, from, to);
-        computeAxis(1, out.y, out.halfY, from, to);
-        computeAxis(2, out.z, out.halfZ, from, to);
-        Arrays.fill(determinants, from, to, 0);
-        addMinor(e[0], e[4], e[8], e[5], e[7], from, to);
-        addMinor(e[1], e[5], e[6], e[3], e[8], from, to);
-        addMinor(e[2], e[3], e[7], e[4], e[6], from, to);
+    private void spreadBoxes(LocalBoxes local, @Nullable CommonBox common, int from, int to) {
+        if (common == null) {
+            halve(local.minX, local.maxX, centers[0], halves[0], from, to);
+            halve(local.minY, local.maxY, centers[1], halves[1], from, to);
+            halve(local.minZ, local.maxZ, centers[2], halves[2], from, to);
+        } else {
+            Arrays.fill(centers[0], from, to, common.x);
+            Arrays.fill(centers[1], from, to, common.y);
+            Arrays.fill(centers[2], from, to, common.z);
+            Arrays.fill(halves[0], from, to, common.halfX);
+            Arrays.fill(halves[1], from, to, common.halfY);
+            Arrays.fill(halves[2], from, to, common.halfZ);
+        }
+    }
+
+    private void turn(Block out, int from, int to) {
+        float[] xx = out.halfX;
+        float[] yy = out.halfY;
+        float[] zz = out.halfZ;
+        float[] xy = elements[0];
+        float[] xz = elements[1];
+        float[] yx = elements[2];
+        float[] yz = elements[3];
+        float[] zx = elements[4];
+        float[] zy = elements[5];
+        Arrays.fill(doubts, from, to, 0);
+        addMinor(xx, yy, zz, yz, zy, from, to);
+        addMinor(xy, yz, zx, yx, zz, from, to);
+        addMinor(xz, yx, zy, yy, zx, from, to);
+        addTurnedCenters(xx, yx, zx, out.x, from, to);
+        turnHalves(xx, yx, zx, out.halfX, from, to);
+        addTurnedCenters(xy, yy, zy, out.y, from, to);
+        turnHalves(xy, yy, zy, out.halfY, from, to);
+        addTurnedCenters(xz, yz, zz, out.z, from, to);
+        turnHalves(xz, yz, zz, out.halfZ, from, to);
     }
 
     /** As {@link #turn}, without the terms that are zero in a run of particles, sprites or tiles that nothing rotates. */
     private void scale(LocalBoxes local, Block out, int from, int to) {
-        float[] xx = elements[0];
-        float[] yy = elements[4];
-        float[] zz = elements[8];
-        scaleAxis(xx, local.minX, local.maxX, out.x, out.halfX, from, to);
-        scaleAxis(yy, local.minY, local.maxY, out.y, out.halfY, from, to);
-        scaleAxis(zz, local.minZ, local.maxZ, out.z, out.halfZ, from, to);
-        float[] dest = determinants;
+        multiplyDiagonals(out, from, to);
+        scaleAxis(local.minX, local.maxX, out.x, out.halfX, from, to);
+        scaleAxis(local.minY, local.maxY, out.y, out.halfY, from, to);
+        scaleAxis(local.minZ, local.maxZ, out.z, out.halfZ, from, to);
+    }
+
+    private void multiplyDiagonals(Block out, int from, int to) {
+        float[] xx = out.halfX;
+        float[] yy = out.halfY;
+        float[] zz = out.halfZ;
+        float[] dest = doubts;
         for (int row = small(from); row < small(to); row++) {
             dest[row] = xx[row] * (yy[row] * zz[row]);
         }
     }
 
-    private static void scaleAxis(
-            float[] scale, float[] min, float[] max, float[] centerOut, float[] halfOut, int from, int to) {
+    private static void scaleAxis(float[] min, float[] max, float[] centers, float[] scales, int from, int to) {
         for (int row = small(from); row < small(to); row++) {
             float middle = center(min[row], max[row]);
-            float moved = centerOut[row] + (scale[row] * middle + 0f);
-            float reach = Math.abs(scale[row]) * half(min[row], max[row], middle);
-            centerOut[row] = moved;
-            halfOut[row] = reach;
+            float moved = centers[row] + (scales[row] * middle + 0f);
+            float reach = Math.abs(scales[row]) * half(min[row], max[row], middle);
+            centers[row] = moved;
+            scales[row] = reach;
         }
     }
 
@@ -244,11 +339,6 @@ public final class BoxKernel {
             center[row] = middle;
             half[row] = size;
         }
-    }
-
-    private void computeAxis(int axis, float[] center, float[] half, int from, int to) {
-        addTurnedCenters(elements[axis], elements[axis + 3], elements[axis + 6], center, from, to);
-        turnHalves(elements[axis], elements[axis + 3], elements[axis + 6], half, from, to);
     }
 
     private void addTurnedCenters(float[] a, float[] b, float[] c, float[] dest, int from, int to) {
@@ -289,7 +379,7 @@ public final class BoxKernel {
     }
 
     private void addMinor(float[] factor, float[] a, float[] b, float[] c, float[] d, int from, int to) {
-        float[] dest = determinants;
+        float[] dest = doubts;
         for (int row = small(from); row < small(to); row++) {
             dest[row] += factor[row] * (a[row] * b[row] - c[row] * d[row]);
         }
@@ -298,7 +388,7 @@ public final class BoxKernel {
     /** Replaces each determinant with its doubt. */
     private void findDoubts(int from, int to) {
         float[] sizes = paddings;
-        float[] dest = determinants;
+        float[] dest = doubts;
         for (int row = small(from); row < small(to); row++) {
             dest[row] = doubt(dest[row], sizes[row]);
         }

@@ -2,6 +2,7 @@ package dev.orrery.render.internal.index;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,13 +57,18 @@ public final class FlatBlock extends Block {
     }
 
     /** Notes that the rows whose bits are set have changed. Returns whether any of them has to be woken. */
-    public boolean touch(long[] rows) {
-        long absent = 0;
+    public boolean touch(long[] rows, IntToLongFunction ids) {
+        long any = 0;
         for (int word = 0; word < recent.length; word++) {
             recent[word] |= rows[word];
-            absent |= rows[word] & ~present[word];
+            long absent = rows[word] & ~present[word];
+            any |= absent;
+            for (; absent != 0; absent &= absent - 1) {
+                int row = word * Long.SIZE + Long.numberOfTrailingZeros(absent);
+                entities[row] = ids.applyAsLong(row);
+            }
         }
-        return absent != 0;
+        return any != 0;
     }
 
     /** Notes the layers of a run of rows that has been computed. If it holds all the present ones, it replaces the rest. */

@@ -33,12 +33,16 @@ public final class Planes {
     public void set(int plane, double x, double y, double z, double offset) {
         // A power of two changes no ratio, and makes the normal so short that no sum in a test can overflow.
         double longest = Math.max(Math.abs(x), Math.max(Math.abs(y), Math.abs(z)));
-        double scale = longest == 0 ? 1 : Math.scalb(1.0, -4 - Math.getExponent(longest));
+        double scale = longest == 0 ? 1 : powerOfTwo(-4 - Math.getExponent(longest));
         double moved = (offset + OFFSET_ROUNDING * Math.abs(offset)) * scale;
         planes[plane * 4] = (float) (x * scale);
         planes[plane * 4 + 1] = (float) (y * scale);
         planes[plane * 4 + 2] = (float) (z * scale);
-        planes[plane * 4 + 3] = (float) Math.max(-Float.MAX_VALUE / 32, Math.min(moved, Float.MAX_VALUE / 2));
+        planes[plane * 4 + 3] = (float) Math.max(-Float.MAX_VALUE / 32, Math.min(moved, Float.MAX_VALUE / 8 * 3));
+    }
+
+    private static double powerOfTwo(int exponent) {
+        return Double.longBitsToDouble((long) (Math.max(exponent, Double.MIN_EXPONENT) + Double.MAX_EXPONENT) << 52);
     }
 
     /** Returns whether a row has a layer that counts, and is behind none of the planes. */

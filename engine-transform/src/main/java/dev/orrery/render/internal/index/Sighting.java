@@ -90,9 +90,12 @@ public final class Sighting {
         testedCount += through == 0 ? 0 : block.presentCount;
     }
 
-    /** Tests the rows of some blocks, with scratch of {@link #longestBlock} floats. */
+    /**
+     * Tests the rows of some blocks, with scratch of {@link #longestBlock} floats. They are counted from the last, whose
+     * boxes were computed last and may still be in the cache.
+     */
     public void test(int from, int to, float[] scratch) {
-        for (int i = from; i < to; i++) {
+        for (int i = blockCount - 1 - from; i >= blockCount - to; i--) {
             starts[i] = planes.select(block(i), cutting[i], scratch, masks, firstWords[i]);
         }
     }

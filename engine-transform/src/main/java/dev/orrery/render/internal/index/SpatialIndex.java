@@ -2,7 +2,6 @@ package dev.orrery.render.internal.index;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,15 +66,13 @@ public final class SpatialIndex {
     }
 
     /** Makes movers of a block's rows whose bits are set. They have been touched and computed. */
-    public void wake(FlatBlock block, long[] rows, IntToLongFunction entities) {
+    public void wake(FlatBlock block, long[] rows) {
         for (int word = 0; word < block.present.length; word++) {
             long woken = rows[word] & ~block.present[word];
             if (woken != 0) {
                 block.add(word, woken, this);
-                for (; woken != 0; woken &= woken - 1) {
-                    int row = word * Long.SIZE + Long.numberOfTrailingZeros(woken);
-                    block.entities[row] = entities.applyAsLong(row);
-                    tree.remove(block.entities[row]);
+                for (; woken != 0 && tree.size() > 0; woken &= woken - 1) {
+                    tree.remove(block.entities[word * Long.SIZE + Long.numberOfTrailingZeros(woken)]);
                 }
             }
         }

@@ -1,12 +1,13 @@
 package dev.orrery.render.internal.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The loops that C2 vectorises against the code for one row. They run often enough to be compiled. */
 class KernelsTest {
@@ -16,6 +17,7 @@ class KernelsTest {
     private final Random random = new Random(1);
     private final float[] matrices = new float[ROWS * Block.MATRIX];
     private final LocalBoxes local = new LocalBoxes();
+    private final Pool<BoxKernel> kernels = new Pool<>(ROWS, unused -> new BoxKernel(ROWS));
 
     private void invent(boolean turned) {
         for (int i = 0; i < matrices.length; i++) {
@@ -43,17 +45,28 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aRunOfBoxesHasTheBitsOfItsRowsComputedAloneAndAllAreFinite(boolean turned) {
-        BoxKernel kernel = new BoxKernel(ROWS);
-        for (int round = 0; round < 600; round++) {
+    @CsvSource({"false, false", "true, false", "false, true", "true, true"})
+    void aRunOfBoxesHasTheBitsOfItsRowsComputedAloneAndAllAreFinite(boolean turned, boolean alike) {
+        CommonBox box = new CommonBox();
+        for (int round = 0; round < 300; round++) {
             invent(turned);
+            for (int row = 0; alike && row < ROWS; row++) {
+                local.copyRow(row, local, round);
+            }
+            assertThat(box.adopt(local, ROWS)).isEqualTo(alike);
             FlatBlock together = block();
             FlatBlock alone = block();
-            int from = random.nextInt(100);
-            kernel.transform(matrices, local, together, from, ROWS);
-            for (int row = from; row < ROWS; row++) {
-                BoxKernel.transform(matrices, local, alone, row);
+            // Each run begins anew with the loop for unturned rows, which ends at the first that is mirrored.
+            for (int from = 0, to; from < ROWS; from = to) {
+                to = Math.min(ROWS, from + 1 + random.nextInt(from < 200 ? 3 : 400));
+                boolean plain = true;
+                for (int row = from; row < to; row++) {
+                    BoxKernel.transform(matrices, local, alone, row);
+                    plain &= alone.mirrored[row] == 0 && alone.layers[row] == 1;
+                }
+                if (BoxKernel.transform(matrices, local, alike ? box : null, together, from, to, kernels) != plain) {
+                    fail("Rows %d to %d are plain: %b", from, to, plain);
+                }
             }
 
             assertThat(Arrays.deepEquals(fields(together), fields(alone))).isTrue();
@@ -73,7 +86,7 @@ class KernelsTest {
         for (int round = 0; round < 600; round++) {
             invent(true);
             FlatBlock block = block();
-            new BoxKernel(ROWS).transform(matrices, local, block, 0, ROWS);
+            BoxKernel.transform(matrices, local, null, block, 0, ROWS, kernels);
             block.noteLayers(0, ROWS);
             Arrays.setAll(block.present, word -> random.nextLong());
             block.presentCount = round % 2 == 0 ? 1 : ROWS;
@@ -96,5 +109,19 @@ class KernelsTest {
             assertThat(faults).isZero();
         }
         assertThat(total).isBetween(10_000, 600 * ROWS / 3);
+    }
+
+    @Test
+    void theLargestBoxAtTheGreatestDistanceOverflowsNoTest() {
+        FlatBlock block = block();
+        block.x[0] = block.y[0] = block.z[0] = Float.MAX_VALUE * 0.49f;
+        block.halfX[0] = block.halfY[0] = block.halfZ[0] = Float.MAX_VALUE;
+        block.present[0] = block.presentCount = 1;
+        Planes planes = new Planes();
+        planes.layers = 1;
+        planes.set(0, 1.99, 1.99, 1.99, 1e300);
+
+        assertThat(planes.select(block, 1, new float[ROWS], new long[Block.wordsFor(ROWS)], 0))
+                .isEqualTo(1);
     }
 }
