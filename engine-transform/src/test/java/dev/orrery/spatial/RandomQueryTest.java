@@ -7,6 +7,7 @@ import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.render.RenderChain;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,10 @@ import java.util.function.LongPredicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.joml.Matrix4d;
+import org.joml.Matrix4x3f;
 import org.joml.Vector3d;
 import org.joml.Vector3f;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -59,6 +62,34 @@ class RandomQueryTest {
             }
         }
         assertThat(IntStream.range(0, KINDS).map(fruitful::get)).allMatch(count -> count > 100);
+    }
+
+    /** Their leaves have sieves of their own. */
+    @Test
+    void smallBoxesOnAPlaneAgreeWithTheScanToo() {
+        Arena arena = new Arena();
+        Random random = new Random(5);
+        List<Solid> solids = new ArrayList<>();
+        for (int i = 0; i < 1_000; i++) {
+            long entity = arena.box(0, 0, 0);
+            arena.transforms.setPosition(
+                    entity, vector(random, RandomArena.SIDE / 2f).mul(1, 0.05f, 1));
+            arena.transforms.setScale(entity, vector(random, 0.1f).add(0.5f, 0.5f, 0.5f));
+            Matrix4x3f matrix = arena.transforms.freshWorldMatrix(entity, new Matrix4x3f());
+            solids.add(new Solid(entity, 1, matrix, new Vector3f(-0.5f), new Vector3f(0.5f)));
+        }
+        SpatialQueries space = arena.resolved();
+        for (int i = 0; i < 300; i++) {
+            ask(space, solids, 2 + i % 2, random, arena.hits);
+            Vector3f from = vector(random, RandomArena.SIDE / 2f).mul(1, 0, 1);
+            Vector3f toward = vector(random, 1).mul(1, 0.001f, 1);
+            space.raycastAll(from, toward, 30, -1, arena.hits);
+            Vector3d origin = new Vector3d(from);
+            Vector3d unit = new Vector3d(toward).normalize();
+            compare(arena.hits, solids, solid -> solid.enter(origin, unit), 30, ALL);
+            fruitful.addAndGet(1, Math.min(arena.hits.count(), 1));
+        }
+        assertThat(IntStream.of(1, 2, 3).map(fruitful::get)).allMatch(count -> count > 50);
     }
 
     private void ask(SpatialQueries space, List<Solid> all, int kind, Random random, Hits hits) {

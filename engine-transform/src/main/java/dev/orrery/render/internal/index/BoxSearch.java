@@ -50,8 +50,4 @@ public final class BoxSearch extends Search {
     private double measure(double x0, double y0, double z0, double x1, double y1, double z1) {
         return x0 <= maxX && x1 >= minX && z0 <= maxZ && z1 >= minZ && y0 <= maxY && y1 >= minY ? 0 : MISS;
     }
-
-    /** The test itself is as quick as a sieve, so the values stay zero, and all pass. */
-    @Override
-    void sift(Block block, float[] dest, int end) {}
 }

@@ -2,6 +2,8 @@ package dev.orrery.render.internal.index;
 
 import dev.orrery.ecs.Entity;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Boxes that are all in a {@link PlaceTree}, moving or not, with copies of all that a search reads. Culling looks at the
@@ -11,6 +13,7 @@ import java.util.Arrays;
  */
 public final class BoxTree {
     private static final int OWN_FLOATS = 6;
+    private static final int MOST_IN_CACHE = 50_000;
 
     private final PlaceTree tree = new PlaceTree();
 
@@ -18,6 +21,11 @@ public final class BoxTree {
     private final Leaf waiting = new Leaf();
 
     private int waitingCount;
+
+    // Scratch for fetching, and a result that keeps the compiler from dropping it.
+    private final @Nullable Leaf[] leaves = new Leaf[Long.SIZE];
+    private final int[] rowsInLeaves = new int[Long.SIZE];
+    float fetched;
 
     /** By entity index: the least and the greatest corner in the entity's own space. */
     private float[] ownBoxes = new float[0];
@@ -35,22 +43,69 @@ public final class BoxTree {
         keep(Entity.index(entity) * OWN_FLOATS, own);
         waiting.entities[row] = entity;
         waiting.layers[row] = layers;
-        if (!tree.overwrite(waiting, row, matrices, at)) {
-            tree.remove(entity);
-            System.arraycopy(matrices, at, waiting.matrices(), row * Block.MATRIX, Block.MATRIX);
-            if (++waitingCount == Long.SIZE) {
-                commit();
-            }
+        System.arraycopy(matrices, at, waiting.matrices(), row * Block.MATRIX, Block.MATRIX);
+        if (++waitingCount == Long.SIZE) {
+            commit();
         }
     }
 
     /** Makes all that has been put findable. */
     public void commit() {
         int count = waitingCount;
-        if (count > 0) {
-            waitingCount = 0;
-            tree.insert(waiting, 0, -1L >>> (Long.SIZE - count));
+        waitingCount = 0;
+        fetch(count);
+        long arriving = 0;
+        for (int row = 0; row < count; row++) {
+            if (!tree.overwrite(waiting, row, waiting.matrices(), row * Block.MATRIX)) {
+                tree.remove(waiting.entities[row]);
+                arriving |= 1L << row;
+            }
         }
+        if (arriving != 0) {
+            tree.insert(waiting, 0, arriving);
+        }
+    }
+
+    /** Reads what overwriting will touch. In a large tree all of it misses the cache, and short loops overlap the misses. */
+    private void fetch(int count) {
+        if (tree.size() < MOST_IN_CACHE) {
+            return;
+        }
+        int known = 0;
+        for (int row = 0; row < count; row++) {
+            int place = tree.placeOf(waiting.entities[row]);
+            if (place >= 0) {
+                rowsInLeaves[known] = place & (Leaf.CAPACITY - 1);
+                leaves[known++] = tree.leafAt(place);
+            }
+        }
+        float sum = 0;
+        for (int i = 0; i < known; i++) {
+            Leaf leaf = Objects.requireNonNull(leaves[i]);
+            Node fork = leaf.node.parent;
+            sum += (fork == null ? 0 : fork.rank) + (leaf.key.bit(0) ? 1 : 0) + (float) leaf.node.maxZ;
+        }
+        for (int i = 0; i < known; i++) {
+            Leaf leaf = Objects.requireNonNull(leaves[i]);
+            sum += (float) (leaf.x.length
+                    + leaf.y.length
+                    + leaf.z.length
+                    + leaf.halfX.length
+                    + leaf.halfY.length
+                    + leaf.halfZ.length
+                    + leaf.layers.length
+                    + leaf.mirrored.length
+                    + leaf.entities.length
+                    + leaf.matrices().length);
+        }
+        for (int i = 0; i < known; i++) {
+            Leaf leaf = Objects.requireNonNull(leaves[i]);
+            int row = rowsInLeaves[i];
+            sum += (leaf.x[row] + leaf.y[row] + leaf.z[row]) + (leaf.halfX[row] + leaf.halfY[row] + leaf.halfZ[row]);
+            sum += leaf.matrices()[row * Block.MATRIX + 6] + (float) (leaf.layers[row] + leaf.entities[row]);
+            leaves[i] = null;
+        }
+        fetched = sum;
     }
 
     /** Takes an entity out, if it is here. */

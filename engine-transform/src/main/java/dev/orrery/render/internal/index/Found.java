@@ -8,6 +8,7 @@ public final class Found {
 
     private static final int MOST_FOR_INSERTION = 64;
     private static final int FEWEST_TO_SPREAD = 8;
+    private static final int BANDS = 128;
 
     public long[] entities = new long[16];
     public float[] distances = new float[16];
@@ -20,7 +21,10 @@ public final class Found {
     // Scratch for spreading.
     private final long[] unspreadEntities = new long[MOST_FOR_INSERTION];
     private final float[] unspreadDistances = new float[MOST_FOR_INSERTION];
-    private final int[] starts = new int[MOST_FOR_INSERTION + 2];
+    /** A byte for each band: its count, and then its start. One product sums up a word of them. */
+    private final long[] bands = new long[BANDS / Long.BYTES];
+    /** Each entry's band, above a byte for its place in that. */
+    private final int[] places = new int[MOST_FOR_INSERTION];
 
     /** Empties it, to keep no more than that many from now on. */
     public void reset(int newMost) {
@@ -97,21 +101,25 @@ public final class Found {
         float scale = 1 / Float.intBitsToFloat(farthest);
         System.arraycopy(entities, 0, unspreadEntities, 0, count);
         System.arraycopy(distances, 0, unspreadDistances, 0, count);
-        Arrays.fill(starts, 0, count + 2, 0);
+        Arrays.fill(bands, 0);
         for (int i = 0; i < count; i++) {
-            starts[band(distances[i] * scale) + 1]++;
+            float share = distances[i] * scale;
+            int band = Math.min((int) (share * share * BANDS), BANDS - 1);
+            // A shift counts bits within the word: eight for each band.
+            long word = bands[band >> 3];
+            places[i] = band << 8 | (int) (word >>> 8 * band) & 0xff;
+            bands[band >> 3] = word + (1L << 8 * band);
         }
-        for (int i = 1, sum = 0; i <= count; i++) {
-            sum += starts[i];
-            starts[i] = sum;
+        long before = 0;
+        for (int word = 0; word < bands.length; word++) {
+            long sums = (bands[word] + before) * 0x0101_0101_0101_0101L;
+            before = sums >>> 56;
+            bands[word] = sums - bands[word];
         }
         for (int i = 0; i < count; i++) {
-            put(starts[band(unspreadDistances[i] * scale)]++, unspreadEntities[i], unspreadDistances[i]);
+            int band = places[i] >> 8;
+            put((int) (bands[band >> 3] >>> 8 * band) + places[i] & 0xff, unspreadEntities[i], unspreadDistances[i]);
         }
-    }
-
-    private int band(float share) {
-        return Math.min((int) (share * share * count), count);
     }
 
     /** Moves a hole toward the front of a sorted list until an entry belongs in it. */

@@ -38,8 +38,4 @@ public final class FrustumSearch extends Search {
     double measure(Block block, int row) {
         return planes.sees(block, row) ? 0 : MISS;
     }
-
-    /** The values stay zero, and all pass. */
-    @Override
-    void sift(Block block, float[] dest, int end) {}
 }

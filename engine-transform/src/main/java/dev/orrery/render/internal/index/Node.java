@@ -23,6 +23,8 @@ final class Node {
     double maxZ;
     /** At least the layers of all the boxes. */
     int layers;
+    /** For a leaf, at least the half size of any of its boxes along any axis. */
+    float largestHalf;
 
     private @Nullable Node low;
     private @Nullable Node high;
@@ -57,6 +59,7 @@ final class Node {
         minX = minY = minZ = Double.POSITIVE_INFINITY;
         maxX = maxY = maxZ = Double.NEGATIVE_INFINITY;
         layers = 0;
+        largestHalf = 0;
     }
 
     /** Widens the hull to hold a row's box, and returns whether that changed it. */
@@ -67,6 +70,9 @@ final class Node {
         double halfX = block.halfX[row];
         double halfY = block.halfY[row];
         double halfZ = block.halfZ[row];
+        if (halfX > largestHalf || halfY > largestHalf || halfZ > largestHalf) {
+            largestHalf = (float) Math.max(halfX, Math.max(halfY, halfZ));
+        }
         return include(x - halfX, y - halfY, z - halfZ, x + halfX, y + halfY, z + halfZ, block.layers[row]);
     }
 

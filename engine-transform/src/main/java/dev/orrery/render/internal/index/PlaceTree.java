@@ -167,12 +167,12 @@ final class PlaceTree {
         }
     }
 
-    private int placeOf(long entity) {
+    int placeOf(long entity) {
         int index = Entity.index(entity);
         return index < places.length ? places[index] - 1 : -1;
     }
 
-    private Leaf leafAt(int place) {
+    Leaf leafAt(int place) {
         return Objects.requireNonNull(leaves.get(place >> Leaf.SHIFT));
     }
 

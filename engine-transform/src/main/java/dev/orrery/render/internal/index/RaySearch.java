@@ -43,7 +43,6 @@ public final class RaySearch extends Search {
         perZ = size / (z == 0 ? TINY : z);
         originSlack = SLACK * (Math.abs(ray.x) + Math.abs(ray.y) + Math.abs(ray.z)) + Float.MIN_NORMAL;
         slowest = Math.abs(y) <= Math.min(Math.abs(x), Math.abs(z)) ? 1 : Math.abs(x) <= Math.abs(z) ? 0 : 2;
-        sieveLimit = (float) originSlack;
         limit = length;
         return this;
     }
@@ -79,39 +78,52 @@ public final class RaySearch extends Search {
         return in <= Math.min(Math.min(middleX + spanX, middleY + spanY), middleZ + spanZ) ? in : MISS;
     }
 
+    /** Stores a quarter of how far each box lies beside the plane, so that nothing overflows, less what rounding may add. */
     @Override
-    void sift(Block block, float[] dest, int end) {
-        switch (slowest) {
-            case 0 -> sift(block.y, block.halfY, ray.towardZ, block.z, block.halfZ, ray.towardY, ray.y, ray.z, end);
-            case 1 -> sift(block.x, block.halfX, ray.towardZ, block.z, block.halfZ, ray.towardX, ray.x, ray.z, end);
-            default -> sift(block.x, block.halfX, ray.towardY, block.y, block.halfY, ray.towardX, ray.x, ray.y, end);
+    boolean sift(Block block, float[] dest, int end) {
+        float[] u = slowest == 0 ? block.y : block.x;
+        float[] v = slowest == 2 ? block.y : block.z;
+        float a = (float) (0.25 * (slowest == 2 ? ray.towardY : ray.towardZ));
+        float b = (float) (-0.25 * (slowest == 0 ? ray.towardY : ray.towardX));
+        float offset = (float) (-a * (slowest == 0 ? ray.y : ray.x) - b * (slowest == 2 ? ray.y : ray.z));
+        double slack = originSlack + (block instanceof Leaf leaf ? SLACK * reach(leaf.node) : 0);
+        float sizeA = Math.abs(a) + SLACK;
+        float sizeB = Math.abs(b) + SLACK;
+        if (block instanceof Leaf leaf && isFine(leaf.node)) {
+            beside(u, a, v, b, offset, (float) (slack + (sizeA + sizeB) * leaf.node.largestHalf), dest, end);
+            return true;
+        }
+        beside(u, a, v, b, offset, (float) slack, dest, end);
+        float[] halfU = slowest == 0 ? block.halfY : block.halfX;
+        float[] halfV = slowest == 2 ? block.halfY : block.halfZ;
+        subtract(halfU, sizeA, halfV, sizeB, dest, end);
+        if (!(block instanceof Leaf)) {
+            for (int row = 0; row < end; row++) {
+                dest[row] -= SLACK * Math.abs(u[row]) + SLACK * Math.abs(v[row]);
+            }
+        }
+        return true;
+    }
+
+    /** Returns at least the sum of the sizes of any centre's coordinates in a hull. */
+    private static double reach(Node node) {
+        return (Math.abs(node.minX) + Math.abs(node.maxX))
+                + (Math.abs(node.minY) + Math.abs(node.maxY))
+                + (Math.abs(node.minZ) + Math.abs(node.maxZ));
+    }
+
+    // Two loops, since C2 vectorises only short ones.
+
+    private static void beside(
+            float[] u, float a, float[] v, float b, float offset, float slack, float[] dest, int end) {
+        for (int row = 0; row < end; row++) {
+            dest[row] = Math.abs(a * u[row] + b * v[row] + offset) - slack;
         }
     }
 
-    /**
-     * Stores a quarter of how far each box lies beside the plane, so that nothing overflows. The factors allow for
-     * the rounding of the box's numbers, and the limit for that of the origin's.
-     */
-    private void sift(
-            float[] u,
-            float[] halfU,
-            double towardV,
-            float[] v,
-            float[] halfV,
-            double towardU,
-            double atU,
-            double atV,
-            int end) {
-        float a = (float) (0.25 * towardV);
-        float b = (float) (-0.25 * towardU);
-        float offset = (float) (-a * atU - b * atV);
-        float sizeA = Math.abs(a) + SLACK;
-        float sizeB = Math.abs(b) + SLACK;
-        float[] dest = sieve;
+    private static void subtract(float[] halfU, float a, float[] halfV, float b, float[] dest, int end) {
         for (int row = 0; row < end; row++) {
-            dest[row] = Math.abs(a * u[row] + b * v[row] + offset)
-                    - (sizeA * halfU[row] + sizeB * halfV[row])
-                    - (SLACK * Math.abs(u[row]) + SLACK * Math.abs(v[row]));
+            dest[row] -= a * halfU[row] + b * halfV[row];
         }
     }
 }

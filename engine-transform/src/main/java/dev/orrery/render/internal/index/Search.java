@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch, SphereSearch {
     /*
      * The walk takes the nearer side of a fork first, so that a search for a few soon has a bound that rules out the rest.
-     * In a block, a loop that C2 vectorises sifts the rows in floats, and the few that pass are tested in doubles. Hulls and
+     * In a block, loops that C2 vectorises sift the rows in floats, and the few that pass are tested in doubles. Hulls and
      * sieve only ever rule out what that last test would, so an answer never depends on the shape of the index.
      */
 
@@ -24,10 +24,10 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
     final Found found;
     int layers;
 
-    /** A row whose value here is above this cannot be wanted. */
-    float sieveLimit;
+    /** Keeps the compiler from dropping the reads of {@link #fetch}. */
+    int fetched;
 
-    float[] sieve = new float[Leaf.CAPACITY];
+    private float[] sieve = new float[Leaf.CAPACITY];
 
     private @Nullable Searchable source;
     private @Nullable LongPredicate filter;
@@ -105,42 +105,47 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
     }
 
     private void scan(Block block) {
+        fetch(block);
         int end = block.end();
         if (sieve.length < end) {
             sieve = new float[2 * Integer.highestOneBit(end)];
         }
         float[] values = sieve;
-        sift(block, values, end);
+        boolean sifted = sift(block, values, end);
+        boolean anyLayers = (block.commonLayers & layers) != 0;
         for (int first = 0; first < end; first += Long.SIZE) {
-            long rows = block.present[first >> 6] & passing(values, first, Math.min(first + Long.SIZE, end));
+            long rows = block.present[first >> 6];
+            rows &= sifted ? negative(values, first, Math.min(first + Long.SIZE, end)) : -1;
             for (; rows != 0; rows &= rows - 1) {
                 int row = first + Long.numberOfTrailingZeros(rows);
-                if (!(values[row] > sieveLimit)
-                        && ((block.commonLayers & layers) != 0 || (block.layers[row] & layers) != 0)) {
+                if (anyLayers || (block.layers[row] & layers) != 0) {
                     offer(block, row);
                 }
             }
         }
     }
 
-    /** Takes no branch for a row. The limit is not negative, so the bits compare as the numbers do. */
-    private long passing(float[] values, int from, int to) {
-        int above = Float.floatToRawIntBits(sieveLimit) + 1;
+    /** In a large world each array's head misses the cache. Read together, they miss at the same time. */
+    private void fetch(Block block) {
+        fetched = (block.x.length + block.y.length + block.z.length + block.entities.length)
+                + (block.halfX.length + block.halfY.length + block.halfZ.length);
+    }
+
+    /** Gathers the signs of some rows of one word, with no branch for a row. */
+    private static long negative(float[] values, int from, int to) {
         long rows = 0;
         for (int row = from; row < to; row += 8) {
-            rows |= (long) (fourPassing(values, row, above) | fourPassing(values, row + 4, above) << 4) << row;
+            rows |= (long) (16 * fourSigns(values, row + 4) + fourSigns(values, row)) << row;
         }
         return rows;
     }
 
-    private static int fourPassing(float[] values, int at, int above) {
-        return (passes(values[at], above) | passes(values[at + 1], above) << 1)
-                | (passes(values[at + 2], above) << 2 | passes(values[at + 3], above) << 3);
+    private static int fourSigns(float[] values, int at) {
+        return 2 * (2 * (2 * sign(values[at + 3]) + sign(values[at + 2])) + sign(values[at + 1])) + sign(values[at]);
     }
 
-    private static int passes(float value, int above) {
-        int bits = Float.floatToRawIntBits(value);
-        return ((bits - above) | bits) >>> 31;
+    private static int sign(float value) {
+        return Float.floatToRawIntBits(value) >>> 31;
     }
 
     private void offer(Block block, int row) {
@@ -157,6 +162,11 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
         }
     }
 
+    /** Returns whether a leaf's boxes are so small that a sieve loses little by taking each for as large as the largest. */
+    static boolean isFine(Node leaf) {
+        return 32 * leaf.largestHalf < leaf.maxX - leaf.minX;
+    }
+
     final Searchable source() {
         return Objects.requireNonNull(source);
     }
@@ -167,8 +177,13 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
     /** Returns a number that grows with a row's distance, or {@link #MISS}. */
     abstract double measure(Block block, int row);
 
-    /** Stores a value for each row, to be compared with {@link #sieveLimit}. It is never NaN. */
-    abstract void sift(Block block, float[] dest, int end);
+    /**
+     * Stores a value for each row, which is negative if the row may be wanted, and never NaN. Returns false instead if the
+     * test itself is as quick.
+     */
+    boolean sift(Block block, float[] dest, int end) {
+        return false;
+    }
 
     double distanceOf(double measure) {
         return measure;

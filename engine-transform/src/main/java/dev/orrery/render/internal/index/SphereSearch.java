@@ -8,12 +8,18 @@ public final class SphereSearch extends Search {
     /** Makes up for the rounding of a difference. */
     private static final float SHORT = 1 - SLACK;
 
+    /** Just above the diagonal of a square. */
+    private static final double DIAGONAL = 1.4143;
+
     private static final double GUESS_ROOM = 1.7;
 
     /** A squared radius that is likely to hold that many boxes. */
     private double guess;
 
     private int guessedFor;
+
+    /** Above four times the limit. */
+    private float sieveLimit;
 
     private float x;
     private float y;
@@ -107,16 +113,38 @@ public final class SphereSearch extends Search {
 
     /** Height is left out where it tells little, as in a leaf of a world on a plane. */
     @Override
-    void sift(Block block, float[] dest, int end) {
+    boolean sift(Block block, float[] dest, int end) {
+        float most = sieveLimit;
+        if (most == Float.POSITIVE_INFINITY) {
+            return false;
+        }
+        if (block instanceof Leaf leaf && isFine(leaf.node) && isLow(leaf.node)) {
+            double reach = Math.sqrt(limit) + DIAGONAL * leaf.node.largestHalf;
+            float squared = (float) (reach * reach) * (1 + SLACK) + Float.MIN_NORMAL;
+            if (squared < Float.POSITIVE_INFINITY) {
+                siftCenters(x, block.x, z, block.z, squared, dest, end);
+                return true;
+            }
+        }
         float at = x;
         float[] centers = block.x;
         float[] halves = block.halfX;
         for (int row = 0; row < end; row++) {
-            dest[row] = sifted(at, centers[row], halves[row]);
+            dest[row] = sifted(at, centers[row], halves[row]) - most;
         }
         add(z, block.z, block.halfZ, dest, end);
         if (!(block instanceof Leaf leaf && isLow(leaf.node))) {
             add(y, block.y, block.halfY, dest, end);
+        }
+        return true;
+    }
+
+    private static void siftCenters(
+            float atX, float[] xs, float atZ, float[] zs, float squared, float[] dest, int end) {
+        for (int row = 0; row < end; row++) {
+            float alongX = xs[row] - atX;
+            float alongZ = zs[row] - atZ;
+            dest[row] = alongX * alongX + alongZ * alongZ - squared;
         }
     }
 
