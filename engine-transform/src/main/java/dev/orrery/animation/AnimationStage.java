@@ -29,7 +29,7 @@ final class AnimationStage extends Stage {
     private final long[] mask = new long[Chunk.maxRows() / Long.SIZE];
     private final ChunkVisitor collector =
             (chunk, rows) -> chunk.write(AnimatorColumn.TYPE).collect(seconds > 0, due, mask);
-    private final Range uncontested = (from, to) -> pose(from, to, false);
+    private final Slices uncontested = new Slices((from, to) -> pose(from, to, false));
     private final ChunkVisitor refresher = this::refresh;
     private boolean anyContested;
     /** The longest that {@link #due} has been, since it was last cut and since the last trim. */
@@ -64,15 +64,15 @@ final class AnimationStage extends Stage {
     @Override
     protected boolean step(int index) {
         if (index == 0) {
-            long rows = 0;
+            long joints = 0;
             anyContested = false;
             for (int i = 0; i < due.size(); i++) {
                 Animator animator = due.get(i);
                 owners.claim(animator);
                 anyContested |= animator.contested;
-                rows += 2L * (1 + animator.bones.length);
+                joints += 1 + animator.bones.length;
             }
-            share(RIGS, due.size(), rows, uncontested);
+            share(RIGS, uncontested.cut(due.size(), joints), 2 * joints, uncontested);
             return true;
         }
         if (anyContested) {

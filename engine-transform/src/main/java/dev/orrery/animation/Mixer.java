@@ -19,31 +19,42 @@ final class Mixer {
         this.rootMotion = rootMotion;
     }
 
-    /** Returns the pose, in the set's layout, for reading until the next call. */
+    /** Returns the pose, in the set's layout, for reading until the next call. Its rotations may be short of unit length. */
     float[] mix(Animator animator) {
         Rig rig = animator.rig;
         PoseLayout layout = rig.clips.layout;
         makeRoom(layout);
         Arrays.fill(driven, 0, layout.count(), (byte) 0);
         float[] pose = rig.rest;
+        boolean mixed = false;
         for (int index = 0; index < rig.masks.length; index++) {
             LayerState layer = animator.layers[index];
             if (layer.count == 0 || layer.weight == 0) {
                 continue;
             }
             ClipSet.Layer kind = rig.clips.layers.get(index);
-            stack(rig, index, layer, kind.additive() ? layout.neutral : pose);
+            normaliseIf(mixed, rig, pose);
+            mixed = stack(rig, index, layer, kind.additive() ? layout.neutral : pose);
             if (layer.weight == 1 && !kind.additive() && kind.mask().isEmpty()) {
                 pose = ofLayer;
                 ofLayer = result;
                 result = pose;
             } else {
+                normaliseIf(mixed, rig, ofLayer);
+                mixed = false;
                 System.arraycopy(pose, 0, result, 0, rig.rest.length);
                 pose = result;
                 PoseMath.apply(layout, pose, ofLayer, (float) layer.weight, rig.masks[index], kind.additive());
             }
         }
         return pose;
+    }
+
+    /** A mix is normalised only before it is used in another. The writer measures each rotation anyway. */
+    private static void normaliseIf(boolean mixed, Rig rig, float[] pose) {
+        if (mixed) {
+            PoseMath.normalise(rig.clips.layout, pose);
+        }
     }
 
     private void makeRoom(PoseLayout layout) {
@@ -58,27 +69,32 @@ final class Mixer {
         }
     }
 
-    /** Fills {@link #ofLayer}. What a clip does not drive is taken from {@code under}. */
-    private void stack(Rig rig, int index, LayerState layer, float[] under) {
+    /** Fills {@link #ofLayer}, and returns whether with a mix. What a clip does not drive is taken from {@code under}. */
+    private boolean stack(Rig rig, int index, LayerState layer, float[] under) {
         int next = 0;
+        boolean mixed = false;
         if (layer.stack[0].weight() == 1) {
-            play(rig, index, layer, layer.stack[next++], under, ofLayer);
+            mixed = play(rig, index, layer, layer.stack[next++], under, ofLayer);
         } else {
             System.arraycopy(under, 0, ofLayer, 0, rig.rest.length);
         }
         for (; next < layer.count; next++) {
             float weight = (float) layer.stack[next].weight();
             if (weight > 0) {
-                play(rig, index, layer, layer.stack[next], under, ofPlaying);
+                normaliseIf(mixed, rig, ofLayer);
+                normaliseIf(play(rig, index, layer, layer.stack[next], under, ofPlaying), rig, ofPlaying);
                 PoseMath.mix(rig.clips.layout, ofLayer, ofPlaying, weight);
+                mixed = true;
             }
         }
+        return mixed;
     }
 
-    private void play(Rig rig, int index, LayerState layer, Playing playing, float[] under, float[] dest) {
+    /** Returns whether it mixed two clips. */
+    private boolean play(Rig rig, int index, LayerState layer, Playing playing, float[] under, float[] dest) {
         System.arraycopy(under, 0, dest, 0, rig.rest.length);
         if (playing.playable == Playing.NOTHING) {
-            return;
+            return false;
         }
         Playable playable = rig.clips.playable(playing.playable);
         int lower = playable.lower(layer.parameter);
@@ -89,6 +105,7 @@ final class Mixer {
             sample(rig, index, playable.clips[lower + 1], playable.timeOf(lower + 1, playing.position), ofClip);
             PoseMath.mix(rig.clips.layout, dest, ofClip, weight);
         }
+        return weight > 0;
     }
 
     private void sample(Rig rig, int layer, BoundClip clip, double time, float[] dest) {

@@ -44,7 +44,7 @@ final class PaletteStage extends Stage {
     private final ChunkVisitor viewLister = this::listViews;
     private final ScratchPool<float[]> blocks = new ScratchPool<>(() -> new float[BLOCK * Raw.MATRIX]);
     private final AtomicInteger written = new AtomicInteger();
-    private final Range job = this::fill;
+    private final Slices job = new Slices(this::fill);
     private FloatBuffer storage = allocate(0);
     /** The skins that have matrices of their own in the buffer. */
     private int[] owners = {};
@@ -130,7 +130,7 @@ final class PaletteStage extends Stage {
         if (jointCount > storage.capacity() / Raw.MATRIX) {
             setCapacity(Math.min(MOST_JOINTS, jointCount + jointCount / 2));
         }
-        share(SKINS, count, jointCount, job);
+        share(SKINS, job.cut(count, jointCount), jointCount, job);
         return false;
     }
 

@@ -12,13 +12,31 @@ final class PoseMath {
 
     private PoseMath() {}
 
-    /** Moves a whole pose towards another. */
+    /**
+     * Moves a whole pose towards another, whose rotations may change their signs. Both need rotations of unit length, and the
+     * result's are shorter until {@link #normalise}. That leaves one plain loop over all floats, which the compiler vectorises.
+     */
     static void mix(PoseLayout layout, float[] pose, float[] other, float weight) {
         int poses = layout.floatStarts[0];
-        for (int at = 0; at < poses; at += Raw.POSE) {
-            mixBone(pose, other, at, weight);
+        for (int at = ROTATION; at < poses; at += Raw.POSE) {
+            float x = other[at];
+            float y = other[at + 1];
+            float z = other[at + 2];
+            float w = other[at + 3];
+            if ((pose[at] * x + pose[at + 1] * y) + (pose[at + 2] * z + pose[at + 3] * w) < 0) {
+                other[at] = -x;
+                other[at + 1] = -y;
+                other[at + 2] = -z;
+                other[at + 3] = -w;
+            }
         }
-        lerp(pose, other, poses, layout.neutral.length, weight);
+        lerp(pose, other, 0, layout.neutral.length, weight);
+    }
+
+    static void normalise(PoseLayout layout, float[] pose) {
+        for (int at = ROTATION, poses = layout.floatStarts[0]; at < poses; at += Raw.POSE) {
+            Rotations.storeUnit(pose[at], pose[at + 1], pose[at + 2], pose[at + 3], pose, at);
+        }
     }
 
     private static void mixBone(float[] pose, float[] other, int at, float weight) {

@@ -100,8 +100,7 @@ final class PoseWriter {
             dest[to + 2] = z;
             dest[to + 3] = w;
         } else if (Float.isFinite(error)) {
-            System.arraycopy(pose, from, dest, to, 4);
-            Rotations.normalise(dest, to);
+            Rotations.storeUnit(x, y, z, w, dest, to);
         }
     }
 

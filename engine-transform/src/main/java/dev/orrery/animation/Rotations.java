@@ -32,15 +32,16 @@ final class Rotations {
         float qw = q[at + 3];
         float keep = 1 - weight;
         float take = Math.copySign(weight, (qx * x + qy * y) + (qz * z + qw * w));
-        qx = keep * qx + take * x;
-        qy = keep * qy + take * y;
-        qz = keep * qz + take * z;
-        qw = keep * qw + take * w;
-        float inverse = 1 / (float) Math.sqrt((qx * qx + qy * qy) + (qz * qz + qw * qw));
-        q[at] = qx * inverse;
-        q[at + 1] = qy * inverse;
-        q[at + 2] = qz * inverse;
-        q[at + 3] = qw * inverse;
+        storeUnit(keep * qx + take * x, keep * qy + take * y, keep * qz + take * z, keep * qw + take * w, q, at);
+    }
+
+    /** A quicker {@link #normalise}, for a length that is not far from one. A pose's setter takes the result unchanged. */
+    static void storeUnit(float x, float y, float z, float w, float[] dest, int at) {
+        float inverse = (float) (1 / Math.sqrt((x * x + y * y) + (z * z + w * w)));
+        dest[at] = x * inverse;
+        dest[at + 1] = y * inverse;
+        dest[at + 2] = z * inverse;
+        dest[at + 3] = w * inverse;
     }
 
     /** Stores the product of a quaternion and the one in an array in that one's place. */

@@ -17,7 +17,7 @@ final class SkinBoundsStage extends Stage {
     private final DrawnSkins skins;
     private final ScratchPool<JointHull> hulls = new ScratchPool<>(JointHull::new);
     private final AtomicInteger computed = new AtomicInteger();
-    private final Range job = this::fit;
+    private final Slices job = new Slices(this::fit);
 
     private SkinBoundsStage(World world) {
         super(JobOptions.named("skin bounds").withCategory(AnimationStage.CATEGORY));
@@ -40,7 +40,7 @@ final class SkinBoundsStage extends Stage {
         for (int i = 0; i < skins.size(); i++) {
             joints += skins.state(i).joints.length;
         }
-        share(SKINS, skins.size(), joints, job);
+        share(SKINS, job.cut(skins.size(), joints), joints, job);
         return false;
     }
 
