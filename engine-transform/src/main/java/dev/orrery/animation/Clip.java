@@ -167,11 +167,12 @@ public final class Clip {
         public Clip build() {
             Map<Shape, List<Track>> shapes = new LinkedHashMap<>();
             double end = events.stream().mapToDouble(Event::time).max().orElse(0);
-            for (Track track : tracks.values()) {
+            for (Track given : tracks.values()) {
+                Track track = given.shortened();
                 boolean rotation = track.channel.part() == Part.ROTATION;
                 Shape shape = new Shape(track.interpolation, rotation, track.width, FloatBuffer.wrap(track.times));
                 shapes.computeIfAbsent(shape, unused -> new ArrayList<>()).add(track);
-                end = Math.max(end, track.times[track.times.length - 1]);
+                end = Math.max(end, given.times[given.times.length - 1]);
             }
             List<KeyTable> tables = shapes.values().stream().map(KeyTable::of).toList();
             return new Clip(name, duration < 0 ? end : duration, tables, events);

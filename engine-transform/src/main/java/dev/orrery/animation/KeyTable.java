@@ -122,9 +122,18 @@ final class KeyTable {
     private void hold(int key, int[] offsets, float[] pose) {
         boolean cubic = interpolation == Interpolation.CUBIC;
         for (int i = 0, at = key * stride + (cubic ? width : 0); i < offsets.length; i++, at += keyFloats) {
-            System.arraycopy(values, at, pose, offsets[i], width);
+            int out = offsets[i];
+            if (width == 3 || width == 4) {
+                // For so few, this is quicker than arraycopy. The third is copied twice if there is no fourth.
+                pose[out] = values[at];
+                pose[out + 1] = values[at + 1];
+                pose[out + 2] = values[at + 2];
+                pose[out + width - 1] = values[at + width - 1];
+            } else {
+                System.arraycopy(values, at, pose, out, width);
+            }
             if (cubic && rotations) {
-                Rotations.normalise(pose, offsets[i]);
+                Rotations.normalise(pose, out);
             }
         }
     }

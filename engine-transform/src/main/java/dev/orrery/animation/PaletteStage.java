@@ -199,12 +199,17 @@ final class PaletteStage extends Stage {
 
     private void fill(int from, int to) {
         float[] block = blocks.take();
+        Chunk chunk = null;
+        float[] meshMatrices = null;
         int count = 0;
         for (int owner = from; owner < to; owner++) {
             int i = owners[owner];
             Skinned state = skins.state(i);
             if (skins.refresh(i) || state.paletteRevision != state.rows.revision) {
-                float[] meshMatrices = Raw.floats(skins.chunk(i).read(RenderTransform.TYPE));
+                if (meshMatrices == null || chunk != skins.chunk(i)) {
+                    chunk = skins.chunk(i);
+                    meshMatrices = Raw.floats(chunk.read(RenderTransform.TYPE));
+                }
                 for (int first = 0; first < state.joints.length; first += BLOCK) {
                     int end = Math.min(state.joints.length, first + BLOCK);
                     state.palette(first, end, meshMatrices, skins.row(i) * Raw.MATRIX, block);

@@ -47,13 +47,20 @@ final class SkinBoundsStage extends Stage {
     private void fit(int from, int to) {
         JointHull hull = hulls.take();
         int count = 0;
+        Chunk chunk = null;
+        Renderable meshes = null;
+        float[] matrices = null;
         for (int i = from; i < to; i++) {
             Skinned state = skins.state(i);
             if (skins.refresh(i) || state.boundsRevision != state.rows.revision) {
-                Chunk chunk = skins.chunk(i);
+                if (meshes == null || matrices == null || chunk != skins.chunk(i)) {
+                    chunk = skins.chunk(i);
+                    meshes = chunk.write(Renderable.TYPE);
+                    matrices = Raw.floats(chunk.read(RenderTransform.TYPE));
+                }
                 int row = skins.row(i);
-                float[] box = hull.of(state, Raw.floats(chunk.read(RenderTransform.TYPE)), row * Raw.MATRIX);
-                chunk.write(Renderable.TYPE).setBounds(row, box[0], box[1], box[2], box[3], box[4], box[5]);
+                float[] box = hull.of(state, matrices, row * Raw.MATRIX);
+                meshes.setBounds(row, box[0], box[1], box[2], box[3], box[4], box[5]);
                 state.boundsRevision = state.rows.revision;
                 count++;
             }

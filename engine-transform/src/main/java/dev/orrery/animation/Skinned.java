@@ -24,9 +24,16 @@ final class Skinned {
 
     int paletteOffset;
 
+    /** Those of the last skin that was found to have the same palette. */
+    private Skin twinSkin = Skin.EMPTY;
+
+    private long[] twinJoints = NO_JOINTS;
+
     void set(Skin newSkin, long[] newJoints) {
         skin = newSkin;
         joints = newJoints;
+        twinSkin = newSkin;
+        twinJoints = newJoints;
         rows.forget();
     }
 
@@ -36,7 +43,15 @@ final class Skinned {
 
     /** Returns whether the two have the same matrices in every pose, as the parts of one character often do. */
     boolean hasPaletteOf(Skinned other) {
-        return Arrays.equals(joints, other.joints) && Arrays.equals(skin.inverseBinds, other.skin.inverseBinds);
+        if (twinSkin == other.skin && twinJoints == other.joints) {
+            return true;
+        }
+        boolean same = Arrays.equals(joints, other.joints) && Arrays.equals(skin.inverseBinds, other.skin.inverseBinds);
+        if (same) {
+            twinSkin = other.skin;
+            twinJoints = other.joints;
+        }
+        return same;
     }
 
     /** Stores the matrices of some joints. A lost joint gets the mesh's own matrix, which leaves its vertices as bound. */

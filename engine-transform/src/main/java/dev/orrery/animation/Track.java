@@ -1,5 +1,6 @@
 package dev.orrery.animation;
 
+import java.util.Arrays;
 import dev.orrery.transform.internal.kernel.Raw;
 import java.util.Locale;
 import java.util.Objects;
@@ -41,6 +42,16 @@ final class Track {
 
     private final String clip;
 
+    private Track(Track still) {
+        clip = still.clip;
+        channel = still.channel;
+        interpolation = Interpolation.STEP;
+        times = new float[1];
+        width = still.width;
+        keyFloats = width;
+        values = Arrays.copyOf(still.values, width);
+    }
+
     Track(String clip, Channel channel, Interpolation interpolation, float[] times, float[] values) {
         this.clip = clip;
         this.channel = channel;
@@ -65,6 +76,13 @@ final class Track {
         if (channel.part == Part.ROTATION && interpolation != Interpolation.CUBIC) {
             alignRotations();
         }
+    }
+
+    /** Returns this, or a track of one key if it never moves. Exporters write many such, and those need no arithmetic. */
+    Track shortened() {
+        boolean still = interpolation != Interpolation.CUBIC
+                && Arrays.equals(values, 0, values.length - width, values, width, values.length);
+        return still ? new Track(this) : this;
     }
 
     private void check(int key) {

@@ -98,6 +98,23 @@ class BlendingTest {
     }
 
     @Test
+    void aFadeBetweenBlendsUnderAFadingLayerMixesRotationsOfUnitLength() {
+        Puppet p = new Puppet(clips.withBlend("a", floats(0, 1), "idle", "run")
+                .withBlend("b", floats(0, 1), "run", "idle")
+                .withLayer("over"));
+        p.animators.setParameter(p.root, 0.25);
+        p.animators.play(p.root, "a");
+        p.animators.crossFade(p.root, "b", 3);
+        p.animators.layer("over").crossFade(p.root, "walk", 5);
+        p.advance(1.875);
+        for (String bone : BONES) {
+            Pose a = idle.at(bone, 2.25).mix(run.at(bone, 0.75), 0.25);
+            Pose b = run.at(bone, 0.25).mix(idle.at(bone, 0.75), 0.25);
+            p.assertPose(bone, a.mix(b, 0.625).mix(walk.at(bone, 1.875), 0.375));
+        }
+    }
+
+    @Test
     void aMaskedLayerCoversItsBonesAndTheirDescendantsAlone() {
         Puppet p = new Puppet(clips.withLayer("upper", "spine"));
         AnimationLayer upper = p.animators.layer("upper");

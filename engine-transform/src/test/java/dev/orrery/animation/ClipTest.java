@@ -135,4 +135,18 @@ class ClipTest {
                 .isThrownBy(() -> set.withRootMotion("tail", true))
                 .withMessageContaining("no bone called 'tail'");
     }
+
+    @Test
+    void aTrackThatNeverMovesIsExactAndStillGivesTheClipItsLength() {
+        Clip still = Clip.builder("still")
+                .position("arm", Interpolation.LINEAR, floats(1, 7), floats(0.1, 0.2, 0.3, 0.1, 0.2, 0.3))
+                .build();
+        assertThat(still.duration()).isEqualTo(7);
+        Puppet p = new Puppet(still);
+        p.animators.play(p.root, "still");
+        for (int tick = 0; tick < 50; tick++) {
+            p.advance(0.13);
+            assertThat(p.pose(p.arm)).startsWith(0.1f, 0.2f, 0.3f);
+        }
+    }
 }
