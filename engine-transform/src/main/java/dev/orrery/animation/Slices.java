@@ -20,7 +20,8 @@ final class Slices implements Stage.Range {
     /** Prepares a run over a list that has so many joints in all, and returns the number of slices. */
     int cut(int listLength, long joints) {
         length = listLength;
-        count = (int) Math.max(1, Math.min(length, joints / JOINTS));
+        // An even number, so that two threads end together.
+        count = (int) Math.max(1, Math.min(length, Math.max(2, (joints / JOINTS) & -2)));
         return count;
     }
 
