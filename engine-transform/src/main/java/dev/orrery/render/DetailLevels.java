@@ -27,7 +27,7 @@ public final class DetailLevels {
 
     private final int shift;
 
-    private DetailLevels(Map<Integer, TreeMap<Float, Integer>> levels) {
+    private DetailLevels(Map<Integer, Map<Float, Integer>> levels) {
         int count = levels.values().stream().mapToInt(Map::size).sum();
         meshes = new int[count + 1];
         distances = new float[count];
@@ -36,7 +36,7 @@ public final class DetailLevels {
         shift = Integer.numberOfLeadingZeros(firstLevels.length - 1);
         Arrays.fill(firstLevels, -1);
         int level = 0;
-        for (Map.Entry<Integer, TreeMap<Float, Integer>> mesh : levels.entrySet()) {
+        for (Map.Entry<Integer, Map<Float, Integer>> mesh : levels.entrySet()) {
             firstLevels[slotOf(mesh.getKey())] = level;
             for (Map.Entry<Float, Integer> each : mesh.getValue().entrySet()) {
                 meshes[level] = mesh.getKey();
@@ -63,7 +63,7 @@ public final class DetailLevels {
     }
 
     private int slotOf(int mesh) {
-        int slot = mesh * 0x9E37_79B9 >>> shift;
+        int slot = (mesh * 0x9E37_79B9) >>> shift;
         while (firstLevels[slot] >= 0 && meshes[firstLevels[slot]] != mesh) {
             slot = (slot + 1) & (firstLevels.length - 1);
         }
@@ -93,7 +93,7 @@ public final class DetailLevels {
 
     /** Collects levels, in any order. For one thread at a time. */
     public static final class Builder {
-        private final Map<Integer, TreeMap<Float, Integer>> levels = new TreeMap<>();
+        private final Map<Integer, Map<Float, Integer>> levels = new TreeMap<>();
 
         private Builder() {}
 
