@@ -1,14 +1,11 @@
 package dev.orrery.spatial;
 
 import dev.orrery.ecs.World;
-import dev.orrery.render.Renderable;
 import dev.orrery.render.Renderables;
-import dev.orrery.render.WorldBounds;
 import dev.orrery.render.internal.index.OwnBox;
 import dev.orrery.render.internal.index.Search;
 import dev.orrery.render.internal.index.Searchable;
 import dev.orrery.render.internal.index.SpatialIndex;
-import dev.orrery.transform.RenderTransform;
 import org.joml.Vector3d;
 
 /** The boxes that culling keeps for one world. Picking adds nothing to them. */
@@ -33,10 +30,14 @@ final class DrawnBoxes implements Searchable {
 
     @Override
     public void begin(Vector3d shift) {
-        // All three, so that a missing declaration shows whatever the query comes across.
-        world.checkRead(WorldBounds.TYPE);
-        world.checkRead(RenderTransform.TYPE);
-        world.checkRead(Renderable.TYPE);
+        try {
+            world.checkRead(DrawnIndexSystem.RESOURCE);
+        } catch (IllegalStateException refused) {
+            throw new IllegalStateException(
+                    "The caller may not ask what is drawn. During a phase, pass SpatialQueries.PICKING to include() in"
+                            + " the SystemAccess of the system that it works for.",
+                    refused);
+        }
         shift.set(0);
     }
 

@@ -18,7 +18,7 @@ import java.util.List;
  * camera's among them, and perhaps to a new origin. This takes the boxes there too.
  */
 final class DrawnIndexSystem implements EngineSystem {
-    /** A system that picks reads this. It stands for no state, and only brings these systems. */
+    /** Only {@link SpatialQueries#PICKING} has this. It brings these systems. */
     static final Resource RESOURCE = Resource.keptBy("Picking", (ResourceKeeper) DrawnIndexSystem::missingFor);
 
     /** Only an exclusive system may read it. */

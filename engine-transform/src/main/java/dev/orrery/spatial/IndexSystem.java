@@ -5,11 +5,13 @@ import dev.orrery.loop.EngineSystem;
 import dev.orrery.loop.Phase;
 import dev.orrery.loop.ResourceKeeper;
 import dev.orrery.loop.Slot;
+import dev.orrery.loop.StageSystem;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.loop.SystemContext;
 import dev.orrery.render.Renderable;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.TransformSystem;
+import dev.orrery.transform.WorldTransform;
 import dev.orrery.transform.internal.pass.OriginSystem;
 import java.util.List;
 
@@ -49,6 +51,15 @@ final class IndexSystem implements EngineSystem {
     @Override
     public List<EngineSystem> missingFrom(List<EngineSystem> present) {
         return OriginSystem.missingFrom(present, phase(), true, LocalTransform.TYPE);
+    }
+
+    /** A loop may have a pass of its own here. Either order is right, and a user could state neither. */
+    @Override
+    public List<EngineSystem> predecessorsAmong(List<EngineSystem> slot) {
+        return slot.stream()
+                .filter(system ->
+                        system instanceof StageSystem && system.access().allowsReading(WorldTransform.TYPE))
+                .toList();
     }
 
     @Override

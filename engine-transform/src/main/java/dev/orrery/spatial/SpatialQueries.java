@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A query finds an entity only if it shares a bit with {@code layers}, of which -1 has all, and passes the filter, if
  * there is one. A filter is asked in no fixed order, about some entities twice and others never. It may run queries into other {@link Hits},
  * but must not change the world. A ray is tested against the entity's own box under its matrix; all else against the box
- * around that along the world's axes. Touching counts.
+ * around that along the world's axes. Touching counts. Points are in world space, so relative to the world's origin.
  *
  * <p>Any number of threads may ask at once, each with its own {@link Hits}. These throw {@link IllegalArgumentException} and
  * leave the hits as they were: NaN, a point or a direction that is not finite, a zero direction, and a negative distance,

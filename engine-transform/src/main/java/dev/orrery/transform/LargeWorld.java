@@ -137,7 +137,7 @@ public final class LargeWorld {
     /**
      * Has the origin jump near an entity whenever that is further from it than a distance, along any axis. A loop checks as
      * each fixed step begins, and before each transform pass outside the step. In a world that has no loop with a
-     * {@link TransformSystem}, each pass checks as it begins. The origin stays where it is once the entity has lost its
+     * pass, each pass checks as it begins. The origin stays where it is once the entity has lost its
      * transform, or with {@link Entity#NONE}.
      *
      * @throws IllegalArgumentException also if the distance is not finite and above zero

@@ -151,6 +151,7 @@ class FarQueriesTest extends Arena {
             for (int tick = 0; tick < 6; tick++) {
                 loop.tick(5 * STEP / 2);
             }
+            assertThat(loop.schedule().ambiguities()).isEmpty();
         }
         assertThat(picked.subList(1, 6)).containsOnly(true);
     }

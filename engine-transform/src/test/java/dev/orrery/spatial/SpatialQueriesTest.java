@@ -246,6 +246,15 @@ class SpatialQueriesTest extends Arena {
     }
 
     @Test
+    void aSystemThatPicksWithoutDeclaringItIsToldWhatToInclude() {
+        SpatialQueries drawn = SpatialQueries.drawn(world);
+        add(Phase.UPDATE, SystemAccess.builder(), context -> around(drawn, 0, 0, 0, 1));
+        try (EngineLoop loop = builder.build()) {
+            assertThatThrownBy(() -> loop.tick(STEP)).cause().hasMessageContaining("SpatialQueries.PICKING");
+        }
+    }
+
+    @Test
     void onlyThePhasesThatAskGetASystem() {
         add(Phase.UPDATE, SystemAccess.builder().read(SpatialQueries.RESOURCE), context -> {});
         add(Phase.UPDATE, SystemAccess.builder().read(SpatialQueries.RESOURCE), context -> {});

@@ -43,6 +43,9 @@ public final class BoxTree {
         keep(Entity.index(entity) * OWN_FLOATS, own);
         waiting.entities[row] = entity;
         waiting.layers[row] = layers;
+        if (tree.size() < MOST_IN_CACHE && tree.overwrite(waiting, row, matrices, at)) {
+            return;
+        }
         System.arraycopy(matrices, at, waiting.matrices(), row * Block.MATRIX, Block.MATRIX);
         if (++waitingCount == Long.SIZE) {
             commit();

@@ -8,6 +8,7 @@ public final class Found {
 
     private static final int MOST_FOR_INSERTION = 64;
     private static final int FEWEST_TO_SPREAD = 8;
+    private static final int SPARE_ROOM = 4;
     private static final int BANDS = 128;
 
     public long[] entities = new long[16];
@@ -31,6 +32,23 @@ public final class Found {
         count = 0;
         most = newMost;
         worst = most <= MOST_FOR_INSERTION ? most - 1 : 0;
+    }
+
+    /** Lets an empty list take more until {@link #keepBest}. Sorting a few at once is quicker than keeping them in order. */
+    void makeSpareRoom() {
+        if (most <= MOST_FOR_INSERTION / SPARE_ROOM) {
+            reset(SPARE_ROOM * most);
+        }
+    }
+
+    /** Takes spare room away again. */
+    void keepBest(int wanted) {
+        if (wanted < most) {
+            sort();
+            int kept = Math.min(count, wanted);
+            reset(wanted);
+            count = kept;
+        }
     }
 
     boolean isFull() {

@@ -24,6 +24,10 @@ public final class SphereSearch extends Search {
     private float x;
     private float y;
     private float z;
+    // The same, so that no test has to convert them.
+    private double wideX;
+    private double wideY;
+    private double wideZ;
 
     /** Creates a search that fills a list. */
     public SphereSearch(Found found) {
@@ -35,6 +39,9 @@ public final class SphereSearch extends Search {
         x = finite(center.x() + shift.x());
         y = finite(center.y() + shift.y());
         z = finite(center.z() + shift.z());
+        wideX = x;
+        wideY = y;
+        wideZ = z;
         limit = Double.POSITIVE_INFINITY;
         narrow(radius);
         return this;
@@ -53,7 +60,9 @@ public final class SphereSearch extends Search {
         double whole = limit;
         if (most == guessedFor && guess < whole) {
             setLimit(guess);
+            found.makeSpareRoom();
             boxes.accept(this);
+            found.keepBest(most);
             // At the very edge, a box just outside may round to the same distance, and win the tie.
             if (!found.isFull() || found.bound() * found.bound() > guess) {
                 found.reset(most);
@@ -87,28 +96,33 @@ public final class SphereSearch extends Search {
 
     @Override
     double measure(Node node) {
-        return squaredGap(x, node.minX, node.maxX)
-                + squaredGap(y, node.minY, node.maxY)
-                + squaredGap(z, node.minZ, node.maxZ);
+        return squared(
+                twiceGap(wideX, node.minX, node.maxX),
+                twiceGap(wideY, node.minY, node.maxY),
+                twiceGap(wideZ, node.minZ, node.maxZ));
     }
 
     @Override
     double measure(Block block, int row) {
-        return squaredGapAround(x, block.x[row], block.halfX[row])
-                + squaredGapAround(y, block.y[row], block.halfY[row])
-                + squaredGapAround(z, block.z[row], block.halfZ[row]);
+        return squared(
+                twiceGapAround(wideX, block.x[row], block.halfX[row]),
+                twiceGapAround(wideY, block.y[row], block.halfY[row]),
+                twiceGapAround(wideZ, block.z[row], block.halfZ[row]));
     }
 
-    private static double squaredGapAround(double point, double center, double half) {
-        return squaredGap(point, center - half, center + half);
+    private static double squared(double twiceX, double twiceY, double twiceZ) {
+        return 0.25 * (twiceX * twiceX + twiceY * twiceY + twiceZ * twiceZ);
+    }
+
+    private static double twiceGapAround(double point, double center, double half) {
+        return twiceGap(point, center - half, center + half);
     }
 
     /** At most one of the two is positive, and a number plus its size is twice that or zero, with no branch. */
-    private static double squaredGap(double point, double min, double max) {
+    private static double twiceGap(double point, double min, double max) {
         double below = min - point;
         double above = point - max;
-        double gap = 0.5 * ((below + Math.abs(below)) + (above + Math.abs(above)));
-        return gap * gap;
+        return (below + Math.abs(below)) + (above + Math.abs(above));
     }
 
     /** Height is left out where it tells little, as in a leaf of a world on a plane. */
