@@ -32,12 +32,14 @@ final class BoundsStage extends Stage {
     private final Query all;
     private final Pool<BoxKernel> kernels = new Pool<>(Chunk.maxRows(), BoxKernel::new);
     private final ChunkVisitor visitor = this::compute;
+    private final ChunkVisitor wakeAll = this::wakeAll;
 
-    // What the visits found, under this object's lock: the chunks that need serial work, by index, and all rows'
-    // number.
+    // What the visits found, under this object's lock: the chunks that need serial work, by index; the number of all
+    // rows; and of those that were at rest.
     private final BitSet noted = new BitSet();
     private @Nullable Chunk[] chunks = new Chunk[0];
     private int rowCount;
+    private int restingCount;
 
     /** Whether a run was cut short after it had taken its changes from the query. The next then computes every row. */
     private boolean unfinished;
@@ -66,7 +68,7 @@ final class BoundsStage extends Stage {
         Query due = unfinished ? all : changed;
         unfinished = true;
         forgetChunks();
-        rowCount = 0;
+        rowCount = restingCount = 0;
         kernels.reserve(Math.min(world.entityCount(), Chunk.maxRows()));
         visit(CHUNKS, due, visitor, MOST_INLINE_ROWS);
         return false;
@@ -74,19 +76,20 @@ final class BoundsStage extends Stage {
 
     private void compute(Chunk chunk, Rows rows) {
         WorldBounds bounds = chunk.write(RenderTypes.BOUNDS);
-        boolean wakes = bounds.boxes.touch(rows.copyTo(bounds.due), bounds.entities);
+        int resting = bounds.boxes.touch(rows.copyTo(bounds.due), bounds.entities);
         bounds.update(
                 RenderState.matrices(chunk),
                 chunk.read(RenderTypes.RENDERABLE),
                 hidden,
                 chunk.has(Disabled.TYPE),
                 kernels);
-        note(chunk, rows.count(), wakes);
+        note(chunk, rows.count(), resting);
     }
 
-    private synchronized void note(Chunk chunk, int rows, boolean wakes) {
+    private synchronized void note(Chunk chunk, int rows, int resting) {
         rowCount += rows;
-        if (wakes || log.hasRoomFor(rowCount)) {
+        restingCount += Math.max(resting, 0);
+        if (resting >= 0 || log.hasRoomFor(rowCount)) {
             if (chunk.index() >= chunks.length) {
                 chunks = Arrays.copyOf(chunks, 2 * chunk.index() + 1);
             }
@@ -101,6 +104,7 @@ final class BoundsStage extends Stage {
         if (rowCount > 0) {
             index.noteChange();
         }
+        boolean emptied = index.emptiesTreeFor(restingCount);
         boolean logging = log.makeRoom(rowCount);
         for (int at = noted.nextSetBit(0); at >= 0; at = noted.nextSetBit(at + 1)) {
             WorldBounds bounds = Objects.requireNonNull(chunks[at]).write(RenderTypes.BOUNDS);
@@ -109,12 +113,19 @@ final class BoundsStage extends Stage {
                 bounds.logDueRows(log);
             }
         }
+        if (emptied) {
+            all.forEach(wakeAll);
+        }
         forgetChunks();
         unfinished = false;
         if (index.needsSettling()) {
             index.settle();
         }
         return rowCount;
+    }
+
+    private void wakeAll(Chunk chunk, Rows rows) {
+        index.wakeAll(chunk.write(RenderTypes.BOUNDS).boxes, chunk.size());
     }
 
     private void forgetChunks() {

@@ -94,6 +94,28 @@ class RestingTest {
     }
 
     @Test
+    void whenMuchOfTheWorldMovesAtOnceAllIsStillFoundAndComesToRestAgain() {
+        long[] boxes = square(true);
+        studio.renderables.setHidden(boxes[1], true);
+        letRest();
+        List<Long> before = drawFromANewPlace();
+
+        for (int i = 0; i < boxes.length; i += 3) {
+            studio.transforms.setScale(boxes[i], 1, 0.99f, 1);
+        }
+
+        assertThat(drawFromANewPlace()).containsExactlyInAnyOrderElementsOf(before);
+        assertThat(index.moverCount())
+                .as("none is left to take out of the tree")
+                .isEqualTo(boxes.length - 1);
+        letRest();
+        assertThat(drawFromANewPlace()).containsExactlyInAnyOrderElementsOf(before);
+        assertThat(studio.chain.culling().testedCount()).isLessThan(SIDE * SIDE / 20);
+        before.forEach(studio.world::destroy);
+        assertThat(drawFromANewPlace()).isEmpty();
+    }
+
+    @Test
     void thousandsOfEntitiesAtOnePointAreAllFoundAndAllForgotten() {
         long[] boxes = studio.boxes(3000, 0, 0, -50);
         letRest();

@@ -1,5 +1,6 @@
 package dev.orrery.bench;
 
+import dev.orrery.transform.LargeWorld;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.openjdk.jmh.annotations.AuxCounters;
@@ -12,14 +13,15 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** Times each tick of the city while its props are loaded, or start to move. The edits lie between the ticks, untimed. */
+/** Times each tick of the city while its props are loaded, start to move, or all shift. The edits lie between the ticks, untimed. */
 @BenchmarkMode(Mode.SingleShotTime)
 @State(Scope.Thread)
 public class LongTicksBenchmark {
     static final String STREAMED = "A million props are loaded, 5,000 a tick";
     static final String AT_ONCE = "A million props are loaded at once";
     static final String STARTING = "Every 50 ticks, another thousand props move";
-    static final List<String> EVENTS = List.of(STREAMED, AT_ONCE, STARTING);
+    static final String JUMP = "The origin jumps";
+    static final List<String> EVENTS = List.of(STREAMED, AT_ONCE, STARTING, JUMP);
 
     private static final int TICKS = 1000;
     private static final FrameScene CITY = FrameScene.CITY;
@@ -50,14 +52,16 @@ public class LongTicksBenchmark {
     public void measure(Findings found) {
         FrameScene empty =
                 new FrameScene("", 0, 0, CITY.movers(), CITY.replaced(), 0, CITY.side(), CITY.far(), CITY.workers());
-        try (OrreryFrame frame = new OrreryFrame(event.equals(STARTING) ? CITY : empty)) {
-            for (int tick = 0; tick < (event.equals(STARTING) ? TICKS : 1); tick++) {
+        boolean built = event.equals(STARTING) || event.equals(JUMP);
+        try (OrreryFrame frame = new OrreryFrame(built ? CITY : empty)) {
+            for (int tick = 0; tick < (built ? TICKS : 1); tick++) {
                 frame.tick();
             }
             System.gc();
             IntConsumer edit = switch (event) {
                 case STREAMED -> tick -> load(frame, tick, 5_000);
                 case AT_ONCE -> tick -> load(frame, tick, CITY.props());
+                case JUMP -> tick -> jump(frame, tick);
                 default -> tick -> move(frame, tick);
             };
             found.first = time(frame, edit, 0);
@@ -82,6 +86,12 @@ public class LongTicksBenchmark {
     private void load(OrreryFrame frame, int tick, int each) {
         for (int prop = tick * each; prop < Math.min((tick + 1) * each, CITY.props()); prop++) {
             frame.spawn(places.mesh[prop], places.x[prop], places.z[prop]);
+        }
+    }
+
+    private static void jump(OrreryFrame frame, int tick) {
+        if (tick == 0) {
+            LargeWorld.of(frame.world).setOrigin(100, 0, 0);
         }
     }
 

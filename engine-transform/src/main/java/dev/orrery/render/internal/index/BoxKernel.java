@@ -72,21 +72,12 @@ public final class BoxKernel {
             int to,
             Pool<BoxKernel> kernels) {
         int from = common == null ? first : scaleWhileUnturned(matrices, common, out, first, to);
-        boolean plain = true;
-        if (to - from >= FEWEST_IN_VECTORS) {
-            BoxKernel kernel = kernels.take();
-            plain = kernel.transformRun(matrices, local, common, out, from, to);
-            kernels.give(kernel);
-        } else if (common == null) {
-            for (int row = from; row < to; row++) {
-                plain &= transform(matrices, local, out, row);
-            }
-        } else {
-            for (int row = from; row < to; row++) {
-                plain &= transform(
-                        matrices, common.x, common.y, common.z, common.halfX, common.halfY, common.halfZ, out, row);
-            }
+        if (to - from < FEWEST_IN_VECTORS) {
+            return from == to || transformRows(matrices, local, common, out, from, to);
         }
+        BoxKernel kernel = kernels.take();
+        boolean plain = kernel.transformRun(matrices, local, common, out, from, to);
+        kernels.give(kernel);
         return plain;
     }
 
@@ -149,36 +140,35 @@ public final class BoxKernel {
         return to;
     }
 
-    static boolean transform(float[] m, LocalBoxes local, Block out, int row) {
-        float x = center(local.minX[row], local.maxX[row]);
-        float y = center(local.minY[row], local.maxY[row]);
-        float z = center(local.minZ[row], local.maxZ[row]);
-        float halfX = half(local.minX[row], local.maxX[row], x);
-        float halfY = half(local.minY[row], local.maxY[row], y);
-        float halfZ = half(local.minZ[row], local.maxZ[row], z);
-        return transform(m, x, y, z, halfX, halfY, halfZ, out, row);
-    }
-
-    private static boolean transform(
-            float[] m, float x, float y, float z, float halfX, float halfY, float halfZ, Block out, int row) {
-        int a = row * Block.MATRIX;
-        float outX = m[a + 9] + (m[a] * x + m[a + 3] * y + m[a + 6] * z + 0f);
-        float outY = m[a + 10] + (m[a + 1] * x + m[a + 4] * y + m[a + 7] * z + 0f);
-        float outZ = m[a + 11] + (m[a + 2] * x + m[a + 5] * y + m[a + 8] * z + 0f);
-        float reachX = Math.abs(m[a]) * halfX + Math.abs(m[a + 3]) * halfY + Math.abs(m[a + 6]) * halfZ;
-        float reachY = Math.abs(m[a + 1]) * halfX + Math.abs(m[a + 4]) * halfY + Math.abs(m[a + 7]) * halfZ;
-        float reachZ = Math.abs(m[a + 2]) * halfX + Math.abs(m[a + 5]) * halfY + Math.abs(m[a + 8]) * halfZ;
-        float determinant = m[a] * (m[a + 4] * m[a + 8] - m[a + 5] * m[a + 7])
-                + m[a + 1] * (m[a + 5] * m[a + 6] - m[a + 3] * m[a + 8])
-                + m[a + 2] * (m[a + 3] * m[a + 7] - m[a + 4] * m[a + 6]);
-        float padding = padding(outX, outY, outZ, reachX, reachY, reachZ);
-        out.x[row] = outX;
-        out.y[row] = outY;
-        out.z[row] = outZ;
-        out.halfX[row] = reachX + padding;
-        out.halfY[row] = reachY + padding;
-        out.halfZ[row] = reachZ + padding;
-        return doubt(determinant, padding) == 0 || finishUnusual(m, out, row, padding);
+    static boolean transformRows(float[] m, LocalBoxes local, @Nullable CommonBox common, Block out, int from, int to) {
+        boolean plain = true;
+        for (int row = from; row < to; row++) {
+            float x = common != null ? common.x : center(local.minX[row], local.maxX[row]);
+            float y = common != null ? common.y : center(local.minY[row], local.maxY[row]);
+            float z = common != null ? common.z : center(local.minZ[row], local.maxZ[row]);
+            float halfX = common != null ? common.halfX : half(local.minX[row], local.maxX[row], x);
+            float halfY = common != null ? common.halfY : half(local.minY[row], local.maxY[row], y);
+            float halfZ = common != null ? common.halfZ : half(local.minZ[row], local.maxZ[row], z);
+            int a = row * Block.MATRIX;
+            float outX = m[a + 9] + (m[a] * x + m[a + 3] * y + m[a + 6] * z + 0f);
+            float outY = m[a + 10] + (m[a + 1] * x + m[a + 4] * y + m[a + 7] * z + 0f);
+            float outZ = m[a + 11] + (m[a + 2] * x + m[a + 5] * y + m[a + 8] * z + 0f);
+            float reachX = Math.abs(m[a]) * halfX + Math.abs(m[a + 3]) * halfY + Math.abs(m[a + 6]) * halfZ;
+            float reachY = Math.abs(m[a + 1]) * halfX + Math.abs(m[a + 4]) * halfY + Math.abs(m[a + 7]) * halfZ;
+            float reachZ = Math.abs(m[a + 2]) * halfX + Math.abs(m[a + 5]) * halfY + Math.abs(m[a + 8]) * halfZ;
+            float determinant = m[a] * (m[a + 4] * m[a + 8] - m[a + 5] * m[a + 7])
+                    + m[a + 1] * (m[a + 5] * m[a + 6] - m[a + 3] * m[a + 8])
+                    + m[a + 2] * (m[a + 3] * m[a + 7] - m[a + 4] * m[a + 6]);
+            float padding = padding(outX, outY, outZ, reachX, reachY, reachZ);
+            out.x[row] = outX;
+            out.y[row] = outY;
+            out.z[row] = outZ;
+            out.halfX[row] = reachX + padding;
+            out.halfY[row] = reachY + padding;
+            out.halfZ[row] = reachZ + padding;
+            plain &= doubt(determinant, padding) == 0 || finishUnusual(m, out, row, padding);
+        }
+        return plain;
     }
 
     /** Finishes a row that is mirrored, flat or too large for floats. No box, and nothing drawn, holds NaN or infinity. */

@@ -56,9 +56,13 @@ public final class FlatBlock extends Block {
         remove(row >> 6, 1L << row);
     }
 
-    /** Notes that the rows whose bits are set have changed. Returns whether any of them has to be woken. */
-    public boolean touch(long[] rows, IntToLongFunction ids) {
+    /**
+     * Notes that the rows whose bits are set are about to be computed. Returns how many of them rest in the tree, or -1 if
+     * all are movers already.
+     */
+    public int touch(long[] rows, IntToLongFunction ids) {
         long any = 0;
+        int resting = 0;
         for (int word = 0; word < recent.length; word++) {
             recent[word] |= rows[word];
             long absent = rows[word] & ~present[word];
@@ -66,9 +70,10 @@ public final class FlatBlock extends Block {
             for (; absent != 0; absent &= absent - 1) {
                 int row = word * Long.SIZE + Long.numberOfTrailingZeros(absent);
                 entities[row] = ids.applyAsLong(row);
+                resting += layers[row] == 0 ? 0 : 1;
             }
         }
-        return any != 0;
+        return any == 0 ? -1 : resting;
     }
 
     /** Notes the layers of a run of rows that has been computed. If it holds all the present ones, it replaces the rest. */

@@ -124,6 +124,31 @@ final class PlaceTree {
         }
     }
 
+    /** Takes all entities out, and keeps the leaves and forks for reuse. */
+    void clear() {
+        if (root != null) {
+            recycle(root);
+        }
+        root = null;
+        size = leafCount = 0;
+        Arrays.fill(places, 0);
+        leaves.clear();
+        usedIds.clear();
+    }
+
+    private void recycle(Node node) {
+        if (node.leaf == null) {
+            recycle(node.side(false));
+            recycle(node.side(true));
+            spareForks.add(node);
+        } else {
+            Arrays.fill(node.leaf.present, 0);
+            node.leaf.presentCount = 0;
+            spareLeaves.add(node.leaf);
+        }
+        node.detach();
+    }
+
     /** Overwrites an entity's box and matrix with a row's, if it is here and stays in its leaf's cell. Returns whether. */
     boolean overwrite(Block source, int row, float[] matrices, int at) {
         int place = placeOf(source.entities[row]);

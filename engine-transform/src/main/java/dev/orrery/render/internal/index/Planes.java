@@ -100,7 +100,12 @@ public final class Planes {
         if (inVectors) {
             Arrays.fill(sums, 0, end, 0);
             for (int left = cutting; left != 0; left &= left - 1) {
-                addDepths(block, Integer.numberOfTrailingZeros(left) * 4, sums, end);
+                int plane = Integer.numberOfTrailingZeros(left) * 4;
+                if (planes[plane + 1] == 0) {
+                    addUprightDepths(block, plane, sums, end);
+                } else {
+                    addDepths(block, plane, sums, end);
+                }
             }
         }
         int count = 0;
@@ -135,6 +140,23 @@ public final class Planes {
         for (int row = 0; row < Block.small(end); row++) {
             float height = ((a * x[row] + b * y[row]) + (c * z[row] + d))
                     + (sizeA * halfX[row] + sizeB * halfY[row] + sizeC * halfZ[row]);
+            sums[row] += height - Math.abs(height);
+        }
+    }
+
+    /** As {@link #addDepths}, without the terms in Y. They are zero for four of the planes of a level camera. */
+    private void addUprightDepths(Block block, int plane, float[] sums, int end) {
+        float a = planes[plane];
+        float c = planes[plane + 2];
+        float d = planes[plane + 3];
+        float sizeA = Math.abs(a);
+        float sizeC = Math.abs(c);
+        float[] x = block.x;
+        float[] z = block.z;
+        float[] halfX = block.halfX;
+        float[] halfZ = block.halfZ;
+        for (int row = 0; row < Block.small(end); row++) {
+            float height = (a * x[row] + (c * z[row] + d)) + (sizeA * halfX[row] + sizeC * halfZ[row]);
             sums[row] += height - Math.abs(height);
         }
     }

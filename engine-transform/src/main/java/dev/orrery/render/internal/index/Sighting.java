@@ -1,5 +1,6 @@
 package dev.orrery.render.internal.index;
 
+import dev.orrery.ecs.Chunk;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,17 @@ import org.jspecify.annotations.Nullable;
  * <p>The ids stay good. The blocks and rows do so until the index or the world's structure changes.
  */
 public final class Sighting {
+    private static final int FEWEST_TO_COPY = 16;
+
+    /** Each row, at its own index. */
+    private static final char[] ROWS = new char[Chunk.maxRows()];
+
+    static {
+        for (int row = 0; row < ROWS.length; row++) {
+            ROWS[row] = (char) row;
+        }
+    }
+
     private final Planes planes;
     private final EntityPositions positions = new EntityPositions();
     private final Demand blockDemand = new Demand(64);
@@ -128,7 +140,16 @@ public final class Sighting {
             long[] source = block(i).entities;
             int position = starts[i];
             for (int word = 0, end = starts[i + 1]; position < end; word++) {
-                for (long left = masks[firstWords[i] + word]; left != 0; left &= left - 1) {
+                long left = masks[firstWords[i] + word];
+                // A leaf that is wholly in view is mostly one run.
+                int run = Long.numberOfTrailingZeros(~left);
+                if (run >= FEWEST_TO_COPY) {
+                    System.arraycopy(source, word * Long.SIZE, entitiesOut, position, run);
+                    System.arraycopy(ROWS, word * Long.SIZE, rowsOut, position, run);
+                    position += run;
+                    left &= left + 1;
+                }
+                for (; left != 0; left &= left - 1) {
                     int row = word * Long.SIZE + Long.numberOfTrailingZeros(left);
                     rowsOut[position] = (char) row;
                     entitiesOut[position++] = source[row];

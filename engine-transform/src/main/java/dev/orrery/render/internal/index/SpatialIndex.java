@@ -22,6 +22,11 @@ public final class SpatialIndex {
 
     private static final int CALLS_FOR_ALL = 512;
 
+    /** Taking more than this many out of the tree one by one, and more than one in {@link #UPHEAVAL}, makes a long tick. */
+    private static final int MOST_WOKEN = 4096;
+
+    private static final int UPHEAVAL = 8;
+
     final Chunks chunks;
     final ArrayList<FlatBlock> flat = new ArrayList<>();
     int moverCount;
@@ -75,6 +80,30 @@ public final class SpatialIndex {
                     tree.remove(block.entities[word * Long.SIZE + Long.numberOfTrailingZeros(woken)]);
                 }
             }
+        }
+    }
+
+    /**
+     * Empties the tree if that many of its entities are too many to wake one by one, as when the origin jumps. If it returns
+     * true, every block must be passed to {@link #wakeAll}.
+     */
+    public boolean emptiesTreeFor(int woken) {
+        boolean tooMany = woken > Math.max(MOST_WOKEN, tree.size() / UPHEAVAL);
+        if (tooMany) {
+            tree.clear();
+        }
+        return tooMany;
+    }
+
+    /** Makes movers of all that can be seen among that many rows of a block. They come to rest again as any others do. */
+    public void wakeAll(FlatBlock block, int rows) {
+        for (int word = 0; word < Block.wordsFor(rows); word++) {
+            long absent = ~block.present[word] & -1L >>> Math.max(0, (word + 1) * Long.SIZE - rows);
+            long hidden = 0;
+            for (long left = absent; left != 0; left &= left - 1) {
+                hidden |= block.layers[word * Long.SIZE + Long.numberOfTrailingZeros(left)] == 0 ? left & -left : 0;
+            }
+            block.add(word, absent & ~hidden, this);
         }
     }
 

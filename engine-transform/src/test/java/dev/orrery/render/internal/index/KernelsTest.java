@@ -61,7 +61,7 @@ class KernelsTest {
                 to = Math.min(ROWS, from + 1 + random.nextInt(from < 200 ? 3 : 400));
                 boolean plain = true;
                 for (int row = from; row < to; row++) {
-                    BoxKernel.transform(matrices, local, alone, row);
+                    BoxKernel.transformRows(matrices, local, null, alone, row, row + 1);
                     plain &= alone.mirrored[row] == 0 && alone.layers[row] == 1;
                 }
                 if (BoxKernel.transform(matrices, local, alike ? box : null, together, from, to, kernels) != plain) {
@@ -91,7 +91,8 @@ class KernelsTest {
             Arrays.setAll(block.present, word -> random.nextLong());
             block.presentCount = round % 2 == 0 ? 1 : ROWS;
             for (int plane = 0; plane < Planes.COUNT; plane++) {
-                planes.set(plane, random.nextGaussian(), random.nextGaussian(), random.nextGaussian(), 4 * (plane - 5));
+                double y = plane % 2 == 0 ? 0 : random.nextGaussian();
+                planes.set(plane, random.nextGaussian(), y, random.nextGaussian(), 4 * (plane - 5));
             }
 
             total += planes.select(block, Planes.ALL, new float[ROWS], seen, 0);
