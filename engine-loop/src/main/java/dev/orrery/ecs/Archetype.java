@@ -1,11 +1,20 @@
 package dev.orrery.ecs;
 
+import java.util.Arrays;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** A set of component types, and where each one's column is in a chunk. Immutable. */
 final class Archetype {
+    /** Ids follow first use, which a restore does not undo. So hooks go by what is the same for all peers. */
+    private static final Comparator<ComponentState> HOOK_ORDER = Comparator.<ComponentState>comparingInt(
+                    component -> component.type.required.size())
+            .thenComparing(component -> component.type.toString());
+
     /** In order of id. */
     final ComponentState[] components;
+
+    final ComponentState[] inHookOrder;
 
     final boolean disabled;
 
@@ -15,6 +24,8 @@ final class Archetype {
 
     Archetype(ComponentState[] components) {
         this.components = components;
+        inHookOrder = components.clone();
+        Arrays.sort(inHookOrder, HOOK_ORDER);
         types = new ComponentType<?>[Integer.highestOneBit(components.length + 1) * 4];
         indices = new int[types.length];
         for (int i = 0; i < components.length; i++) {

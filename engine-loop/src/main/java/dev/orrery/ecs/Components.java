@@ -77,7 +77,7 @@ final class Components {
         table[at & (table.length - 1)] = state;
     }
 
-    /** Ids set the order of hooks, so only structural changes hand them out: jobs meet types in any order. */
+    /** Ids set the order of columns, so only structural changes hand them out: jobs meet types in any order. */
     int idOf(ComponentType<?> type) {
         ComponentState state = stateOf(type);
         if (state.id < 0) {

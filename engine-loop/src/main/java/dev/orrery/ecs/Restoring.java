@@ -118,7 +118,7 @@ final class Restoring {
         if (before == null) {
             came.add(entity);
         }
-        for (ComponentState component : after.components) {
+        for (ComponentState component : after.inHookOrder) {
             if (!component.regainHooks.isEmpty() && (before == null || before.indexOf(component.type) < 0)) {
                 gainers.add(entity);
                 gained.add(component);
@@ -136,7 +136,7 @@ final class Restoring {
             if (target == null) {
                 went.add(entity);
             }
-            for (ComponentState component : storage.chunkOf(entity).archetype.components) {
+            for (ComponentState component : storage.chunkOf(entity).archetype.inHookOrder) {
                 if (target == null || target.rows.archetype.indexOf(component.type) < 0) {
                     thrown = component.loseHooks.run(entity, thrown);
                 }

@@ -33,6 +33,7 @@ final class Structure {
     /** The longest list of the doomed since the last trim. */
     private int mostDoomed;
 
+    private int runningAddHooks;
     private boolean removing;
     private boolean changed;
     private boolean flushing;
@@ -60,7 +61,7 @@ final class Structure {
     void checkBetweenChanges(String call) {
         guard.checkWhole();
         guard.checkStructural(call);
-        if (removing || flushing || creations.isUnderWay() || visits.get() > 0) {
+        if (removing || flushing || runningAddHooks > 0 || creations.isUnderWay() || visits.get() > 0) {
             throw new IllegalStateException(call + " was called from a hook, a callback or a query's visit."
                     + " Call it between ticks, or from update() of an exclusive system.");
         }
@@ -138,11 +139,12 @@ final class Structure {
     @Nullable
     Throwable runAddHooks(long entity, Archetype after, @Nullable Archetype before, @Nullable Throwable earlier) {
         Throwable thrown = earlier;
-        for (ComponentState component : after.components) {
+        for (ComponentState component : after.inHookOrder) {
             if (component.addHooks.isEmpty() || (before != null && before.indexOf(component.type) >= 0)) {
                 continue;
             }
             for (LongConsumer hook : component.addHooks.all) {
+                runningAddHooks++;
                 try {
                     if (storage.entities.isAlive(entity)
                             && storage.chunkOf(entity).columnOrNull(component.type) != null) {
@@ -152,6 +154,8 @@ final class Structure {
                     throw storage.stop(fatal);
                 } catch (Throwable failure) {
                     thrown = Errors.add(thrown, failure);
+                } finally {
+                    runningAddHooks--;
                 }
             }
         }
@@ -202,7 +206,7 @@ final class Structure {
     private @Nullable Throwable runRemoveHooks(
             long entity, @Nullable Archetype after, boolean last, @Nullable Throwable earlier) {
         Throwable thrown = earlier;
-        for (ComponentState component : storage.chunkOf(entity).archetype.components) {
+        for (ComponentState component : storage.chunkOf(entity).archetype.inHookOrder) {
             Hooks hooks = last ? component.lastRemoveHooks : component.removeHooks;
             if (!hooks.isEmpty() && (after == null || after.indexOf(component.type) < 0)) {
                 thrown = hooks.run(entity, thrown);

@@ -41,6 +41,39 @@ class HooksTest {
     }
 
     @Test
+    void theOrderOfHooksDoesNotDependOnWhatARestoreHasUndone() {
+        ComponentType<Column> a = ComponentType.tag("A");
+        ComponentType<Column> b = ComponentType.tag("B");
+        ComponentType<Column> needy = ComponentType.tag("A needy one").requiring(b);
+        for (ComponentType<Column> type : List.of(needy, b, a)) {
+            world.onAdd(type, entity -> log.add(type.toString()));
+        }
+        WorldSnapshot before = new WorldSnapshot();
+        world.snapshot(before);
+        world.create(needy);
+        world.restore(before);
+        log.clear();
+
+        world.create(needy, a);
+
+        assertThat(log).containsExactly("A", "B", "A needy one");
+    }
+
+    @Test
+    void anAddHookCannotRestore() {
+        WorldSnapshot before = new WorldSnapshot();
+        world.snapshot(before);
+        world.onAdd(HEALTH, entity -> world.restore(before));
+        long entity = world.create();
+
+        assertThatThrownBy(() -> world.add(entity, HEALTH)).hasMessageContaining("restore was called from a hook");
+
+        assertThat(world.has(entity, HEALTH)).isTrue();
+        world.restore(before);
+        assertThat(world.isAlive(entity)).isFalse();
+    }
+
+    @Test
     void removeAndDestroyHooksStillSeeTheValues() {
         world.onRemove(HEALTH, entity -> log.add("remove " + health(world, entity)));
         world.onDestroy(entity -> log.add("destroy " + health(world, entity)));
