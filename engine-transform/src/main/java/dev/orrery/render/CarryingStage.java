@@ -67,6 +67,9 @@ abstract class CarryingStage extends Stage {
     /** The first step: adds to {@link #touched}. */
     abstract void findChanges();
 
+    /** Comes before a run's first {@link #write} of more than one instance. The default does nothing. */
+    void beforeFilling() {}
+
     /** Stores the words of some instances at the start of an array. Threads call it at once. */
     abstract void write(Instances list, int from, int to, int[] dest);
 
@@ -99,6 +102,9 @@ abstract class CarryingStage extends Stage {
                 slices.add(list, (list.count + SLICE - 1) / SLICE);
                 written += list.count;
             }
+        }
+        if (!stale.isEmpty()) {
+            beforeFilling();
         }
         scratch.reserve(SLICE * width);
         share(filling, slices.total(), written, fill);

@@ -11,6 +11,7 @@ import dev.orrery.ecs.World;
 import dev.orrery.render.internal.draw.Instances;
 import java.util.Arrays;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The stage of an {@link InstanceValueSystem}. A world has one for each component. */
 final class InstanceValueStage extends CarryingStage {
@@ -18,6 +19,9 @@ final class InstanceValueStage extends CarryingStage {
     private final int[] defaults;
     private final Query changed;
     private final ChunkVisitor noter = (chunk, rows) -> log(chunk, rows, touched);
+
+    /** By chunk index, good while this run fills. Threads that find a gap all store the same column in it. */
+    private @Nullable PackedColumn[] columns = new PackedColumn[0];
 
     private static final class ByType {
         final ConcurrentHashMap<ComponentType<?>, InstanceValueStage> stages = new ConcurrentHashMap<>();
@@ -62,28 +66,51 @@ final class InstanceValueStage extends CarryingStage {
     }
 
     @Override
+    void beforeFilling() {
+        if (columns.length < world.chunkIndexLimit()) {
+            columns = new PackedColumn[2 * world.chunkIndexLimit()];
+        }
+        Arrays.fill(columns, null);
+    }
+
+    @Override
     void write(Instances list, int from, int to, int[] dest) {
         int width = defaults.length;
-        Chunk last = null;
-        PackedColumn column = null;
+        // In a loop of their own, the cache misses of these look-ups overlap.
         for (int instance = from, at = 0; instance < to; instance++, at += width) {
-            long entity = list.entities[instance];
-            Chunk chunk = world.isAlive(entity) ? world.chunkOf(entity) : null;
-            if (chunk != last) {
-                last = chunk;
-                column = chunk != null && chunk.has(type) ? chunk.read(type) : null;
-            }
+            dest[at] = world.isAlive(list.entities[instance]) ? world.rowOf(list.entities[instance]) : -1;
+        }
+        for (int instance = from, at = 0; instance < to; instance++, at += width) {
+            int row = dest[at];
+            PackedColumn column = row < 0 ? null : columnOf(world.chunkOf(list.entities[instance]), to - from > 1);
             if (column instanceof FloatColumn floats) {
-                for (int field = 0, row = world.rowOf(entity); field < width; field++) {
+                for (int field = 0; field < width; field++) {
                     dest[at + field] = Float.floatToRawIntBits(floats.get(row, field));
                 }
             } else if (column instanceof IntColumn ints) {
-                for (int field = 0, row = world.rowOf(entity); field < width; field++) {
+                for (int field = 0; field < width; field++) {
                     dest[at + field] = ints.get(row, field);
                 }
             } else {
                 System.arraycopy(defaults, 0, dest, at, width);
             }
         }
+    }
+
+    private @Nullable PackedColumn columnOf(Chunk chunk, boolean filling) {
+        PackedColumn column = filling ? columns[chunk.index()] : null;
+        if (column == null && chunk.has(type)) {
+            column = chunk.read(type);
+            if (filling) {
+                columns[chunk.index()] = column;
+            }
+        }
+        return column;
+    }
+
+    @Override
+    void trim() {
+        super.trim();
+        Arrays.fill(columns, null);
     }
 }
