@@ -33,7 +33,7 @@ final class KernelTrial {
     static void start(Consumer<Kernel> onWin) {
         Runnable trial = () -> {
             Kernel vector = loadVectorKernel();
-            if (new KernelTrial().isWonBy(vector, System::nanoTime)) {
+            if (!(vector instanceof ScalarKernel) && new KernelTrial().isWonBy(vector, System::nanoTime)) {
                 onWin.accept(vector);
             }
         };

@@ -15,8 +15,14 @@ public final class VectorKernel implements Kernel {
 
     private static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
 
-    /** Returns the vector kernel that suits this JVM. {@link KernelTrial} calls it by name. */
+    /**
+     * Returns the vector kernel that suits this JVM, or the scalar one if its vectors are too short for any.
+     * {@link KernelTrial} calls it by name.
+     */
     public static Kernel fastest() {
+        if (FloatVector.SPECIES_PREFERRED.length() < FOUR.length()) {
+            return ScalarKernel.INSTANCE;
+        }
         // On Java 17 each shuffle checks its indices, and the wide kernel measured half as slow again as this one.
         boolean wide = Runtime.version().feature() >= 25 && FloatVector.SPECIES_PREFERRED.length() >= WIDEST;
         return wide ? new WideVectorKernel() : new VectorKernel();
