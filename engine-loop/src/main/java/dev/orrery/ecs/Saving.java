@@ -12,15 +12,18 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One save in the making: which entities are in it, and its body. */
 final class Saving {
+    private static final int PAGE = 1024;
+
     final boolean wholeWorld;
 
     private final SaveFormat format;
     private final World world;
-    /** From an entity to its place in the save, counted from 1. */
-    private final EntityMap references = new EntityMap();
+    /** By entity index, its place in the save, counted from 1. In pages, so that a small save of a large world is cheap. */
+    private final int[] @Nullable [] places;
 
     private final SortedMap<String, Values<?>> components = new TreeMap<>();
     private final Map<List<Member>, Kind> kinds = new LinkedHashMap<>();
@@ -37,6 +40,7 @@ final class Saving {
         this.wholeWorld = wholeWorld;
         this.format = format;
         this.world = world;
+        places = new int[world.entityIndexLimit() / PAGE + 1][];
     }
 
     static Saving ofAll(SaveFormat format, World world) {
@@ -72,16 +76,30 @@ final class Saving {
         if (!includes(entity)) {
             entities = count < entities.length ? entities : Arrays.copyOf(entities, 2 * count);
             entities[count++] = entity;
-            references.put(entity, count);
+            int index = Entity.index(entity);
+            int[] page = places[index / PAGE];
+            if (page == null) {
+                page = new int[PAGE];
+                places[index / PAGE] = page;
+            }
+            page[index % PAGE] = count;
         }
     }
 
+    /** Returns 0 for what is not in the save, which may be any number. */
+    private int placeOf(long entity) {
+        int index = Entity.index(entity);
+        int[] page = index < 0 || index / PAGE >= places.length ? null : places[index / PAGE];
+        int place = page == null ? 0 : page[index % PAGE];
+        return place != 0 && entities[place - 1] == entity ? place : 0;
+    }
+
     boolean includes(long entity) {
-        return references.get(entity) != 0;
+        return placeOf(entity) != 0;
     }
 
     int referenceTo(long entity) {
-        int reference = (int) references.get(entity);
+        int reference = placeOf(entity);
         if (reference == 0 && !format.cutsOutsideReferences && world.isAlive(entity)) {
             throw new IllegalArgumentException("It refers to " + Entity.toString(entity)
                     + ", which is not being saved. List that too, or call SaveFormat.Builder.cutOutsideReferences.");

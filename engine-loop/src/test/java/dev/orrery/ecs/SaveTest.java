@@ -133,6 +133,19 @@ class SaveTest {
     }
 
     @Test
+    void aReferenceToADeadEntityDoesNotLeadToTheOneThatHasItsIndexNow() throws IOException {
+        long hunter = world.create(TARGET, ORDER);
+        long prey = world.create();
+        world.setEntity(hunter, TARGET, 0, prey);
+        world.setObject(hunter, ORDER, new Order("an id that never was", Integer.MAX_VALUE));
+        world.destroy(prey);
+        assertThat(Entity.index(world.create())).isEqualTo(Entity.index(prey));
+        long loaded = format.load(other, format.toBytes(world))[0];
+        assertThat(other.getEntity(loaded, TARGET, 0)).isEqualTo(Entity.NONE);
+        assertThat(other.getObject(loaded, ORDER).whom).isEqualTo(Entity.NONE);
+    }
+
+    @Test
     void neitherMoreTypesNorAnotherOrderOfThemChangesASave() throws IOException {
         world.setFloat(world.create(BOSS, TARGET, HEALTH), HEALTH, 1, 7);
         var mana = ComponentType.floats("Mana", 2);

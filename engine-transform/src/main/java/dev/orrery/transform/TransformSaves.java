@@ -54,8 +54,8 @@ final class TransformSaves {
         writeFloats(poses, row, 0, Raw.POSE, out);
         boolean anchored = Anchors.has(poses, row);
         out.writeBoolean(anchored);
-        for (int axis = 0; anchored && axis < 3; axis++) {
-            out.writeDouble(Anchors.get(poses, row, axis));
+        if (anchored) {
+            writeAbsolute("anchor", Anchors.get(poses, row, new Vector3d()), out);
         }
     }
 
@@ -102,6 +102,14 @@ final class TransformSaves {
         }
     }
 
+    /** Following a huge pose takes a world past what a setter accepts. That must fail now, and not when it is loaded. */
+    private static void writeAbsolute(String what, Vector3d position, SaveWriter out) {
+        Anchors.check(what, Entity.NONE, position.x, position.y, position.z);
+        out.writeDouble(position.x);
+        out.writeDouble(position.y);
+        out.writeDouble(position.z);
+    }
+
     private static Vector3d readAbsolute(String what, SaveReader in) {
         Vector3d position = new Vector3d(in.readDouble(), in.readDouble(), in.readDouble());
         Anchors.check(what, Entity.NONE, position.x, position.y, position.z);
@@ -117,9 +125,7 @@ final class TransformSaves {
             }
             Origin origin = TransformTypes.graph(world).origin;
             long followed = LargeWorld.of(world).followed();
-            out.writeDouble(origin.position.x);
-            out.writeDouble(origin.position.y);
-            out.writeDouble(origin.position.z);
+            writeAbsolute("origin", origin.position, out);
             out.writeEntity(followed);
             out.writeDouble(followed == Entity.NONE ? LargeWorld.FOLLOW_DISTANCE : origin.followDistance);
         }

@@ -6,10 +6,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
+import org.joml.Vector3d;
 
 /**
  * Loads changed copies of the kept file, most with their length and checksum made right again. Each must be refused with no
- * trace, or give a world that ticks and can be saved. It takes a seed and a number of rounds.
+ * trace, or give a world that ticks, and whose save loads. It takes a seed and a number of rounds.
  */
 final class Fuzz {
     private static final int[] AWKWARD = {
@@ -49,7 +50,7 @@ final class Fuzz {
                     check(sealed || Arrays.equals(file, good), "A wrong checksum was accepted.");
                     game.tick();
                     game.tick();
-                    Game.FORMAT.load(game.world, Game.FORMAT.toBytes(game.world));
+                    saveAndLoad(game);
                     game.close();
                     game = new Game();
                     loaded++;
@@ -60,6 +61,17 @@ final class Fuzz {
         }
         game.close();
         System.out.println(loaded + " loaded, " + (rounds - loaded) + " refused");
+    }
+
+    private static void saveAndLoad(Game game) throws SaveException {
+        byte[] save;
+        try {
+            save = Game.FORMAT.toBytes(game.world);
+        } catch (SaveException refused) {
+            check(game.large.origin(new Vector3d()).length() > 1e38, refused.getMessage());
+            return;
+        }
+        Game.FORMAT.load(game.world, save);
     }
 
     private static boolean loads(Game game, byte[] file) {

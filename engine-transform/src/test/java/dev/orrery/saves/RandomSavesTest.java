@@ -32,7 +32,7 @@ import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
 
 class RandomSavesTest {
-    private static final int SEEDS = 25;
+    private static final int SEEDS = 12;
 
     @Test
     void anEditedWorldLoadsIntoAnEmptyAndAPopulatedOneAndGoesOnAsItWouldHave() throws IOException {

@@ -141,6 +141,15 @@ class SavedScenesTest {
     }
 
     @Test
+    void anOriginThatALoadWouldRefuseIsNotSaved() {
+        long lost = game.transforms.create();
+        game.transforms.setPosition(lost, Float.MAX_VALUE, 0, 0);
+        game.large.follow(lost);
+        game.tick();
+        assertThatThrownBy(this::saved).isInstanceOf(SaveException.class).hasMessageContaining("origin must be");
+    }
+
+    @Test
     void anEntityThatIsDisabledByNoSwitchIsRefused() {
         Disabled.set(game.world, game.transforms.create(game.transforms.create()), true);
         assertThatThrownBy(this::saved).isInstanceOf(SaveException.class).hasMessageContaining("the tag Disabled");
