@@ -72,8 +72,8 @@ public final class RenderChain {
         return List.of(
                 motion.beforeStep(),
                 motion.afterStep(),
-                motion.transform(),
                 motion.smoothing(),
+                motion.transform(),
                 motion.interpolation(),
                 bounds,
                 culling,
