@@ -123,10 +123,9 @@ public final class Found {
         for (int i = 0; i < count; i++) {
             float share = distances[i] * scale;
             int band = Math.min((int) (share * share * BANDS), BANDS - 1);
-            // A shift counts bits within the word: eight for each band.
             long word = bands[band >> 3];
-            places[i] = band << 8 | (int) (word >>> 8 * band) & 0xff;
-            bands[band >> 3] = word + (1L << 8 * band);
+            places[i] = (band << 8) | byteOf(word, band);
+            bands[band >> 3] = word + (1L << (8 * (band & 7)));
         }
         long before = 0;
         for (int word = 0; word < bands.length; word++) {
@@ -136,8 +135,12 @@ public final class Found {
         }
         for (int i = 0; i < count; i++) {
             int band = places[i] >> 8;
-            put((int) (bands[band >> 3] >>> 8 * band) + places[i] & 0xff, unspreadEntities[i], unspreadDistances[i]);
+            put(byteOf(bands[band >> 3], band) + (places[i] & 0xff), unspreadEntities[i], unspreadDistances[i]);
         }
+    }
+
+    private static int byteOf(long word, int band) {
+        return (int) (word >>> (8 * (band & 7))) & 0xff;
     }
 
     /** Moves a hole toward the front of a sorted list until an entry belongs in it. */
