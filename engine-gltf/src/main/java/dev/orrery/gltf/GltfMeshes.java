@@ -1,17 +1,17 @@
 package dev.orrery.gltf;
 
-import java.util.function.Consumer;
-import dev.orrery.render.Renderables;
-import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Column;
-import java.util.Objects;
-import java.util.List;
+import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.World;
 import dev.orrery.render.Renderable;
+import dev.orrery.render.Renderables;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,9 @@ public final class GltfMeshes {
         }
         Renderables renderables = Renderables.of(world);
         int[] keys = Arrays.stream(originals)
-                .mapToInt(each -> source.has(each, Renderable.TYPE) ? Renderables.of(source).mesh(each) : -1)
+                .mapToInt(each -> source.has(each, Renderable.TYPE)
+                        ? Renderables.of(source).mesh(each)
+                        : -1)
                 .toArray();
         return copies -> {
             for (int i = 0; i < copies.length; i++) {

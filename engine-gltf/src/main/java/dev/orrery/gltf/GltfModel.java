@@ -1,15 +1,15 @@
 package dev.orrery.gltf;
 
-import dev.orrery.ecs.SaveFormat;
-import java.util.HashMap;
-import java.util.Map;
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.ClipSet;
+import dev.orrery.ecs.SaveFormat;
 import dev.orrery.ecs.World;
 import dev.orrery.render.Renderable;
 import dev.orrery.render.Renderables;
 import dev.orrery.transform.Hierarchy;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ObjLongConsumer;
 
 /** The scene of a glTF file, as a prefab with its clips, skins and meshes. Immutable: threads and worlds may share it. */

@@ -1,9 +1,9 @@
 package dev.orrery.gltf;
 
-import dev.orrery.animation.Skin;
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.Clip;
 import dev.orrery.animation.ClipSet;
+import dev.orrery.animation.Skin;
 import dev.orrery.animation.Skins;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;

@@ -1,16 +1,14 @@
 package dev.orrery.gltf;
 
-import dev.orrery.transform.Hierarchy;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.orrery.ecs.SaveFormat;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.orrery.animation.AnimationChain;
 import dev.orrery.animation.AnimationSystem;
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.Skins;
+import dev.orrery.ecs.SaveFormat;
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.JobScheduler;
@@ -20,8 +18,10 @@ import dev.orrery.render.Cameras;
 import dev.orrery.render.DepthRange;
 import dev.orrery.render.RenderChain;
 import dev.orrery.render.Renderables;
+import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.Names;
 import dev.orrery.transform.Transforms;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -202,7 +202,9 @@ class PrefabTest {
                 .hasMessageContainingAll("GltfModel", "no name");
 
         byte[] save = robot.register(SaveFormat.builder(), "robot").build().toBytes(world);
-        SaveFormat other = GltfReader.read(Models.ARM).register(SaveFormat.builder(), "robot").build();
+        SaveFormat other = GltfReader.read(Models.ARM)
+                .register(SaveFormat.builder(), "robot")
+                .build();
         assertThatThrownBy(() -> other.load(world, save)).hasMessageContaining("no longer has");
         assertThat(world.entityCount()).isOne();
     }

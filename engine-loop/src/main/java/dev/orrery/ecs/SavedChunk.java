@@ -105,7 +105,9 @@ final class SavedChunk {
 
     @SuppressWarnings("ReferenceEquality")
     private static boolean madeObjects(Column source, Column target, long[] mask) {
-        if (source.changesUnmarked() && source instanceof ObjectColumn<?> originals && target instanceof ObjectColumn<?> copies) {
+        if (source.changesUnmarked()
+                && source instanceof ObjectColumn<?> originals
+                && target instanceof ObjectColumn<?> copies) {
             for (int row = next(mask, 0); row >= 0; row = next(mask, row + 1)) {
                 if (originals.get(row) != copies.get(row)) {
                     return true;
@@ -127,7 +129,8 @@ final class SavedChunk {
     }
 
     /** Sets the bits of the rows that a column must copy, and returns false if there are none. */
-    private static boolean select(Column live, boolean all, long since, long @Nullable [] displaced, int size, long[] mask) {
+    private static boolean select(
+            Column live, boolean all, long since, long @Nullable [] displaced, int size, long[] mask) {
         List<ComponentType<?>> companions = live.type().companions;
         if (!all && displaced == null && companions.isEmpty() && writtenSince(live, since) == null) {
             return false;

@@ -40,7 +40,8 @@ final class Snapshots {
     /** It does not flush, since that may move rows, and a snapshot must not change what follows. */
     synchronized void take(WorldSnapshot into) {
         world.structure.checkBetweenChanges("snapshot");
-        Contents saved = into.contents != null && into.contents.world == world ? into.contents : new Contents(world, births());
+        Contents saved =
+                into.contents != null && into.contents.world == world ? into.contents : new Contents(world, births());
         long now = now();
         checkCopyable(saved);
         // If a user's code throws from here on, the snapshot is half of one moment and half of another.

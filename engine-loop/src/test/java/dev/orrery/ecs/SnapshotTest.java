@@ -65,7 +65,8 @@ class SnapshotTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void anIdThatWasIssuedAgainGoesAndComesWhenItsFirstEntityReturns(boolean inAnotherRow) {
-        ComponentType<ObjectColumn<String>> sound = ComponentType.<String>objects("Sound").asTransient();
+        ComponentType<ObjectColumn<String>> sound =
+                ComponentType.<String>objects("Sound").asTransient();
         long old = world.create(HEALTH, sound);
         world.setObject(old, sound, "wind");
         world.snapshot(saved);
@@ -99,7 +100,9 @@ class SnapshotTest {
         Map<Long, Integer> outside = new HashMap<>();
         world.onRestore((came, went) -> {
             list(went).forEach(entity -> assertThat(outside.remove(entity)).isNotNull());
-            list(came).forEach(entity -> assertThat(outside.put(entity, health(world, entity))).isNull());
+            list(came)
+                    .forEach(entity -> assertThat(outside.put(entity, health(world, entity)))
+                            .isNull());
         });
         for (int serial = 0; serial < 4000; serial++) {
             long some = world.entityAt(random.nextInt(12));
@@ -109,7 +112,8 @@ class SnapshotTest {
                 world.restore(moment.snapshot);
                 assertThat(outside).isEqualTo(moment.serials);
             } else if (choice < 4) {
-                WorldSnapshot into = moments.size() < 5 ? new WorldSnapshot() : moments.remove(random.nextInt(5)).snapshot;
+                WorldSnapshot into =
+                        moments.size() < 5 ? new WorldSnapshot() : moments.remove(random.nextInt(5)).snapshot;
                 world.snapshot(into);
                 moments.add(new Moment(into, Map.copyOf(outside)));
             } else if (some == Entity.NONE) {

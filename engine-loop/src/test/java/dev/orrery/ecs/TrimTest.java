@@ -1,9 +1,5 @@
 package dev.orrery.ecs;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Arrays;
 import static dev.orrery.ecs.Fixtures.HEALTH;
 import static dev.orrery.ecs.Fixtures.TEAM;
 import static dev.orrery.ecs.Fixtures.caughtUp;
@@ -15,11 +11,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.loop.EngineLoop;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Giving memory back loses nothing, and changes nothing that a program can see. */
 class TrimTest {
@@ -147,5 +147,4 @@ class TrimTest {
         }
         return history;
     }
-
 }

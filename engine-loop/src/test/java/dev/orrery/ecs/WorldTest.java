@@ -1,6 +1,5 @@
 package dev.orrery.ecs;
 
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static dev.orrery.ecs.Fixtures.FROZEN;
 import static dev.orrery.ecs.Fixtures.HEALTH;
 import static dev.orrery.ecs.Fixtures.TARGET;
@@ -13,6 +12,7 @@ import static dev.orrery.ecs.Fixtures.run;
 import static dev.orrery.ecs.Fixtures.setHealth;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.invoke.MethodHandle;
@@ -345,5 +345,4 @@ class WorldTest {
                         .isInstanceOf(IndexOutOfBoundsException.class)
                         .hasMessage("Velocity has no field " + field + ". Its fields are 0 to 2."));
     }
-
 }

@@ -264,15 +264,21 @@ class AccessTest {
         tickOnce(
                 world,
                 0,
-                system("Blower", writes(WIND), context -> handles.add(context.jobs().schedule(() -> {
-                    world.chunkOf(entity).write(WIND).set(0, 0, 1);
-                    refusals.add(catchThrowable(() -> heat.set(0, 0, 2)));
-                }))),
-                system("Heater", writes(HEAT), context -> all.forEach((chunk, rows) -> {
-                    chunk.write(HEAT).set(0, 0, 1);
-                    handles.get(0).complete();
-                    refusals.add(catchThrowable(() -> wind.set(0, 0, 2)));
-                })));
+                system(
+                        "Blower",
+                        writes(WIND),
+                        context -> handles.add(context.jobs().schedule(() -> {
+                            world.chunkOf(entity).write(WIND).set(0, 0, 1);
+                            refusals.add(catchThrowable(() -> heat.set(0, 0, 2)));
+                        }))),
+                system(
+                        "Heater",
+                        writes(HEAT),
+                        context -> all.forEach((chunk, rows) -> {
+                            chunk.write(HEAT).set(0, 0, 1);
+                            handles.get(0).complete();
+                            refusals.add(catchThrowable(() -> wind.set(0, 0, 2)));
+                        })));
         assertThat(refusals).hasSize(2).doesNotContainNull();
         assertThat(heat.get(0, 0)).isOne();
         assertThat(wind.get(0, 0)).isOne();

@@ -1,8 +1,5 @@
 package dev.orrery.loop;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.FutureTask;
 import static dev.orrery.loop.Fixtures.HEAT;
 import static dev.orrery.loop.Fixtures.STEP;
 import static dev.orrery.loop.Fixtures.builderOf;
@@ -17,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.World;
@@ -29,7 +27,9 @@ import dev.orrery.loop.Fixtures.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -205,5 +205,4 @@ class HostingTest {
         }
         assertThat(heat(world, entity)).isEqualTo(120);
     }
-
 }

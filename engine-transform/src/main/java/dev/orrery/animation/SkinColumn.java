@@ -1,8 +1,8 @@
 package dev.orrery.animation;
 
-import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Column;
 import dev.orrery.ecs.ComponentType;
+import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.IntColumn;
 import dev.orrery.ecs.Resource;
 import dev.orrery.ecs.World;

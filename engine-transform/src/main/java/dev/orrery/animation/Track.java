@@ -1,7 +1,7 @@
 package dev.orrery.animation;
 
-import java.util.Arrays;
 import dev.orrery.transform.internal.kernel.Raw;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 

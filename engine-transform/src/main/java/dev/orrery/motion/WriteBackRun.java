@@ -10,7 +10,6 @@ import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.Jobs;
 import dev.orrery.loop.Stage;
 import dev.orrery.transform.LocalTransform;
-import dev.orrery.transform.Transforms;
 import dev.orrery.transform.internal.graph.TransformGraph;
 import dev.orrery.transform.internal.space.Space;
 import java.nio.FloatBuffer;

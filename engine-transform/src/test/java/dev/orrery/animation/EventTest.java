@@ -1,12 +1,12 @@
 package dev.orrery.animation;
 
-import dev.orrery.ecs.WorldSnapshot;
 import static dev.orrery.animation.Puppet.drain;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.orrery.ecs.WorldSnapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

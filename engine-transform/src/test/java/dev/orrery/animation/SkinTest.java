@@ -1,17 +1,17 @@
 package dev.orrery.animation;
 
-import dev.orrery.transform.Disabling;
-import dev.orrery.ecs.WorldSnapshot;
 import static dev.orrery.animation.Puppet.floats;
 import static dev.orrery.animation.Puppet.slide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.orrery.ecs.WorldSnapshot;
 import dev.orrery.loop.EngineLoop;
 import dev.orrery.render.DepthRange;
 import dev.orrery.render.Renderable;
 import dev.orrery.render.Renderables;
+import dev.orrery.transform.Disabling;
 import dev.orrery.transform.RenderTransform;
 import java.util.ArrayList;
 import java.util.List;

@@ -190,11 +190,12 @@ final class Game implements AutoCloseable {
             case 2 -> Volumes.of(world).add(entity, LOW, HIGH, 1);
             case 3 -> Renderables.of(world).setHidden(entity, true);
             case 4 -> Disabling.of(world).setEnabled(entity, false);
-            case 5 -> TransformCommands.setComputed(
-                    network,
-                    TransformCommands.create(network, entity),
-                    (matrix, references) -> matrix.set3x3(references.get(0)),
-                    camera);
+            case 5 ->
+                TransformCommands.setComputed(
+                        network,
+                        TransformCommands.create(network, entity),
+                        (matrix, references) -> matrix.set3x3(references.get(0)),
+                        camera);
             case 6 -> RenderCommands.add(network, TransformCommands.create(network, entity), 7);
             case 7 -> {
                 world.add(entity, Smoothed.TYPE);

@@ -33,8 +33,9 @@ class MemoryTest {
                 "-XX:-UseTLAB",
                 Measurements.class.getName());
         command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process process =
-                command.redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        Process process = command.redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
         try {
             int exitCode = process.waitFor();
             printed = Files.readAllLines(output);
@@ -59,11 +60,17 @@ class MemoryTest {
         long[] start = at("start").get(0);
         long[] loaded = at("loaded").get(0);
         assertThat(loaded[HEAP] - start[HEAP]).as("kilobytes in %s", printed).isGreaterThan(20_000);
-        assertThat(loaded[DIRECT] - start[DIRECT]).as("kilobytes in %s", printed).isGreaterThan(2_000);
+        assertThat(loaded[DIRECT] - start[DIRECT])
+                .as("kilobytes in %s", printed)
+                .isGreaterThan(2_000);
         assertThat(at("unloaded")).hasSize(Measurements.LEVELS).allSatisfy(unloaded -> {
             assertThat(unloaded[ENTITIES]).isEqualTo(start[ENTITIES]);
-            assertThat(unloaded[HEAP] - start[HEAP]).as("kilobytes in %s", printed).isLessThan(RESERVES);
-            assertThat(unloaded[DIRECT] - start[DIRECT]).as("kilobytes in %s", printed).isLessThan(100);
+            assertThat(unloaded[HEAP] - start[HEAP])
+                    .as("kilobytes in %s", printed)
+                    .isLessThan(RESERVES);
+            assertThat(unloaded[DIRECT] - start[DIRECT])
+                    .as("kilobytes in %s", printed)
+                    .isLessThan(100);
         });
     }
 

@@ -146,7 +146,8 @@ class AdviceTest {
         for (Runnable call : calls) {
             assertThat(failureOf(SystemAccess.NONE, context -> call.run()))
                     .hasMessageContainingAll("context.commands()", "EXCLUSIVE");
-            assertThat(failureOf(SystemAccess.NONE, context -> context.commands().record((unused, in) -> call.run())))
+            assertThat(failureOf(
+                            SystemAccess.NONE, context -> context.commands().record((unused, in) -> call.run())))
                     .isNull();
             assertThat(failureOf(SystemAccess.EXCLUSIVE, context -> call.run())).isNull();
         }

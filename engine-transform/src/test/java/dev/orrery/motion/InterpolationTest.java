@@ -1,6 +1,5 @@
 package dev.orrery.motion;
 
-import dev.orrery.transform.RenderTransformSystem;
 import static dev.orrery.motion.Rig.aboutZ;
 import static dev.orrery.motion.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.orrery.loop.SystemFailedException;
 import dev.orrery.transform.ComputedTransforms;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.RenderTransform;
+import dev.orrery.transform.RenderTransformSystem;
 import dev.orrery.transform.TransformCommands;
 import dev.orrery.transform.TransformSystem;
 import dev.orrery.transform.Transforms;

@@ -1,6 +1,5 @@
 package dev.orrery.motion;
 
-import dev.orrery.jobs.JobOptions;
 import static dev.orrery.motion.Rig.assertNear;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
+import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.transform.ComputedTransforms;
 import dev.orrery.transform.Hierarchy;

@@ -24,7 +24,8 @@ final class RandomGame implements AutoCloseable {
     private static final TransformFunction CHASE =
             (matrix, references) -> matrix.translateLocal((references.get(0).m30() - matrix.m30()) / 2, 0, 0);
     private static final ComponentType<Column> CROWD = ComponentType.tag("Crowd");
-    private static final ComponentType<IntColumn> TINT = ComponentType.ints("Tint", 1).asCosmetic();
+    private static final ComponentType<IntColumn> TINT =
+            ComponentType.ints("Tint", 1).asCosmetic();
     private static final ClipSet CLIPS = ClipSet.of(reach("Near", 2), reach("Far", -9));
 
     final World world = new World();
@@ -75,7 +76,8 @@ final class RandomGame implements AutoCloseable {
                 "Walk",
                 Phase.FIXED_UPDATE,
                 walking,
-                (context, dependency) -> walkers.schedule(context.jobs(), (chunk, rows) -> walk(chunk, context), dependency));
+                (context, dependency) ->
+                        walkers.schedule(context.jobs(), (chunk, rows) -> walk(chunk, context), dependency));
         EngineSystem edit =
                 EngineSystem.of("Edit", Phase.FIXED_UPDATE, SystemAccess.EXCLUSIVE, (context, dependency) -> {
                     Random random = new Random(
@@ -97,7 +99,9 @@ final class RandomGame implements AutoCloseable {
                 .order(measure, walk)
                 .order(walk, edit);
         AnimationChain animation = AnimationChain.install(builder, RenderChain.install(builder), Phase.FIXED_UPDATE);
-        loop = builder.order(edit, animation.animation()).add(InstanceValueSystem.ofInts(TINT, -1)).build();
+        loop = builder.order(edit, animation.animation())
+                .add(InstanceValueSystem.ofInts(TINT, -1))
+                .build();
     }
 
     private static Clip reach(String name, float x) {
@@ -259,7 +263,14 @@ final class RandomGame implements AutoCloseable {
             for (int i = list.batchStart(batch); i < list.batchStart(batch) + list.batchSize(batch); i++) {
                 float[] matrix = new float[DrawList.INSTANCE_FLOATS];
                 matrices.get(i * matrix.length, matrix);
-                drawn.put(list.entity(i), List.of("drawn", list.entity(i), list.batchMesh(batch), tints.get(i), new Matrix4x3f().set(matrix)));
+                drawn.put(
+                        list.entity(i),
+                        List.of(
+                                "drawn",
+                                list.entity(i),
+                                list.batchMesh(batch),
+                                tints.get(i),
+                                new Matrix4x3f().set(matrix)));
             }
         }
         state.addAll(drawn.values());

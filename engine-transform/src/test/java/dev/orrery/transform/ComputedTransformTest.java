@@ -1,7 +1,5 @@
 package dev.orrery.transform;
 
-import org.joml.Vector3d;
-import org.joml.Vector3f;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -13,6 +11,8 @@ import dev.orrery.loop.EngineLoop;
 import dev.orrery.loop.SystemFailedException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.joml.Vector3d;
+import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
 
 class ComputedTransformTest extends SceneFixture {

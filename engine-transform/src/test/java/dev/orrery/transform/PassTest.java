@@ -330,5 +330,4 @@ class PassTest extends SceneFixture {
         assertThat(runs).containsExactly(32, 135);
         assertThat(Arrays.stream(children)).allMatch(child -> matrix(child).equals(fresh(child)));
     }
-
 }

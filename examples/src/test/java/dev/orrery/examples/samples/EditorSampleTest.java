@@ -198,9 +198,9 @@ class EditorSampleTest {
                         "",
                         "table at 4.0 0.0 0.0",
                         "cup at 4.0 1.0 0.0",
-"",
-"table at 8.0 0.0 0.0",
-"  cup at 8.0 1.0 0.0");
+                        "",
+                        "table at 8.0 0.0 0.0",
+                        "  cup at 8.0 1.0 0.0");
     }
 
     private float[] pose(long entity) {
