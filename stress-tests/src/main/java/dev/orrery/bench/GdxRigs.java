@@ -38,7 +38,7 @@ final class GdxRigs {
         Node root = new Node();
         root.id = "root";
         NodePart part = new NodePart(new MeshPart(), new Material());
-        part.invBoneBindTransforms = new ArrayMap<>(true, RigScript.BONES, Node.class, Matrix4.class);
+        part.invBoneBindTransforms = new ArrayMap<>(true, RigScript.BONES, Node[]::new, Matrix4[]::new);
         root.parts.add(part);
         Node[] bones = new Node[RigScript.BONES];
         for (int bone = 0; bone < bones.length; bone++) {
