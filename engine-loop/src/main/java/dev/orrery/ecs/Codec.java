@@ -15,6 +15,9 @@ import java.util.function.Function;
  * @param <C> the column
  */
 public final class Codec<C extends Column> {
+    /** The layout of a component that has no values. */
+    static final String TAG = "tag";
+
     /** The layout of values that only their codec understands. */
     static final String CUSTOM = "custom";
 

@@ -7,7 +7,7 @@ final class FieldCodecs {
     static <C extends Column> Codec<C> of(ComponentType<C> type) {
         Column sample = type.factory.get();
         if (sample instanceof TagColumn) {
-            return new Codec<>(type, "tag", (column, row, out) -> {}, (column, row, in) -> {});
+            return new Codec<>(type, Codec.TAG, (column, row, out) -> {}, (column, row, in) -> {});
         }
         if (!(sample instanceof PackedColumn packed)) {
             throw new IllegalArgumentException(

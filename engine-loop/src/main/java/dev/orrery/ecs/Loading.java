@@ -1,6 +1,7 @@
 package dev.orrery.ecs;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,8 +19,12 @@ final class Loading implements SaveLinks.Load {
     /** By number; null for one that is dropped. */
     private final List<@Nullable StagedValues<?>> components = new ArrayList<>();
 
+    private final List<Preparation> preparations = new ArrayList<>();
+
     private Arrival.Kind[] kinds = {};
     private long[] ids = {};
+
+    private record Preparation(Runnable step, Runnable undo) {}
 
     Loading(SaveFormat format, World world) {
         this.format = format;
@@ -30,6 +35,28 @@ final class Loading implements SaveLinks.Load {
     long[] load(String source, byte[] file) throws SaveException {
         world.structure.check("load");
         SaveFile.check(source, file);
+        read(source, file);
+        List<Runnable> undoing = new ArrayList<>();
+        try {
+            for (Preparation preparation : preparations) {
+                undoing.add(0, preparation.undo);
+                preparation.step.run();
+            }
+            Loading current = this;
+            if (!preparations.isEmpty() && !Arrays.equals(ids, world.storage.entities.foresee(ids.length))) {
+                // The values that were read hold ids that others have taken since.
+                current = new Loading(format, world);
+                current.read(source, file);
+            }
+            current.arrival.enter(current.kinds, current.ids);
+            return current.ids;
+        } catch (SaveException | RuntimeException | Error failure) {
+            Errors.runAll(undoing, failure);
+            throw failure;
+        }
+    }
+
+    private void read(String source, byte[] file) throws SaveException {
         // As in a visit, a codec that changes structure is refused. So the ids to come stay as they were foreseen.
         world.structure.visits.incrementAndGet();
         try {
@@ -46,8 +73,6 @@ final class Loading implements SaveLinks.Load {
         } finally {
             world.structure.visits.decrementAndGet();
         }
-        arrival.enter(kinds, ids);
-        return ids;
     }
 
     private void readComponents(SaveReader body) {
@@ -76,10 +101,11 @@ final class Loading implements SaveLinks.Load {
     /** Returns null for a name that is dropped. */
     private <T> @Nullable T known(String name, @Nullable T registered) {
         if (registered == null && !format.dropped.contains(name)) {
-            throw new Refusal(
-                    "It holds " + SaveFile.quote(name) + ", which is unknown. Register it with SaveFormat.Builder, or"
-                            + " drop it there by name.",
-                    null);
+            String advice = name.startsWith("orrery.")
+                    ? "It is the library's: add the module that has it, merge META-INF/services in a fat jar, or use a"
+                            + " newer release."
+                    : "Register it with SaveFormat.Builder, or drop it there by name.";
+            throw new Refusal("It holds " + SaveFile.quote(name) + ", which is unknown. " + advice, null);
         }
         return registered;
     }
@@ -235,6 +261,11 @@ final class Loading implements SaveLinks.Load {
         type.checkPartitioned();
         Objects.checkFromIndexSize(0, ids.length, values.length);
         arrival.startInPartitions(type, values);
+    }
+
+    @Override
+    public void beforeEntities(Runnable step, Runnable undo) {
+        preparations.add(new Preparation(Objects.requireNonNull(step, "step"), Objects.requireNonNull(undo, "undo")));
     }
 
     @Override

@@ -19,7 +19,7 @@ import java.util.TreeMap;
  * register. It is immutable, and any thread may use it.
  *
  * <p>Saving reads the world, so nothing may write it meanwhile, and during a phase the caller's system must declare what
- * is saved. Loading is a structural change.
+ * is saved, except for tags. Loading is a structural change.
  *
  * <p>What cannot be saved or loaded throws {@link SaveException}. A save is checked in full before the world is touched,
  * so a refused one runs no hook and uses up no id. If an add hook throws, the new entities are destroyed again, as for

@@ -41,6 +41,13 @@ public interface SaveLinks {
         /** Has the entities with a partitioned component start at these values, by number, so that no row has to move. */
         void startInPartitions(ComponentType<?> type, int[] values);
 
+        /**
+         * Runs a step once the save has passed its checks, before its entities are made. It may call code of users. If it
+         * throws, or the load fails later, {@code undo} runs. If it changes which ids are to come, the save is read a second
+         * time, and the steps that are then handed to this method do not run.
+         */
+        void beforeEntities(Runnable step, Runnable undo);
+
         /** Runs a step once the entities have their values, before any add hook. It should call no code of users. */
         void beforeHooks(Runnable step);
 

@@ -147,7 +147,9 @@ final class Saving {
             }
             kindNumbers[i] = kind.number;
             for (Member member : kind.members) {
-                member.values.write(chunk, world.rowOf(entities[i]));
+                if (member.values.exist) {
+                    member.values.write(chunk, world.rowOf(entities[i]));
+                }
             }
         }
         return kindNumbers;
@@ -167,9 +169,11 @@ final class Saving {
                                 + ". Register it with SaveFormat.Builder.component, or define it with asTransient().",
                         null);
             }
-            world.checkRead(type);
             Codec<?> codec = Objects.requireNonNull(format.codecs.get(name));
             Values<?> values = components.computeIfAbsent(name, unused -> new Values<>(name, codec));
+            if (values.exist) {
+                world.checkRead(type);
+            }
             members.add(new Member(values, chunk.partition(type)));
         }
         members.sort(Comparator.comparing(member -> member.values.name));
@@ -230,11 +234,15 @@ final class Saving {
         final String name;
         final Codec<C> codec;
         final SaveWriter out = new SaveWriter(Saving.this);
+        /** False for a tag, which is part of the structure, and so needs no declared access. */
+        final boolean exist;
+
         int number;
 
         Values(String name, Codec<C> codec) {
             this.name = name;
             this.codec = codec;
+            exist = !codec.layout.equals(Codec.TAG);
         }
 
         void write(Chunk chunk, int row) throws SaveException {

@@ -139,7 +139,14 @@ final class TransformSaves {
             PoseChecks.checkFollowDistance(distance);
             World world = load.world();
             if (world.entityCount() == 0) {
-                load.afterHooks(() -> moveOrigin(LargeWorld.of(world), position));
+                // First, so that add hooks find exact floats, and listeners meet no entity that those have yet to see.
+                Vector3d before = new Vector3d();
+                load.beforeEntities(
+                        () -> {
+                            LargeWorld.of(world).origin(before);
+                            LargeWorld.of(world).setOrigin(position);
+                        },
+                        () -> LargeWorld.of(world).setOrigin(before));
             }
             load.afterHooks(() -> {
                 if (world.isAlive(followed)
@@ -148,21 +155,6 @@ final class TransformSaves {
                     LargeWorld.of(world).follow(followed, distance);
                 }
             });
-        }
-
-        /** A listener that throws fails the load, so the origin goes back. */
-        private static void moveOrigin(LargeWorld large, Vector3d position) {
-            Vector3d before = large.origin(new Vector3d());
-            try {
-                large.setOrigin(position);
-            } catch (RuntimeException thrown) {
-                try {
-                    large.setOrigin(before);
-                } catch (RuntimeException again) {
-                    thrown.addSuppressed(new IllegalStateException("The move back failed too.", again));
-                }
-                throw thrown;
-            }
         }
     }
 }

@@ -95,6 +95,12 @@ class BadSavesTest {
     }
 
     @Test
+    void anUnknownNameOfTheLibrarysAsksForItsModule() {
+        assertRefused(one("orrery.GltfMesh", "tag"), "'orrery.GltfMesh'", "add the module", "META-INF/services");
+        assertRefused(one("game.Boss", "tag"), "'game.Boss'", "Register it");
+    }
+
+    @Test
     void aSizeBeyondTheFileIsRefused() {
         int huge = Integer.MAX_VALUE;
         assertRefused(file(huge), "A count is " + huge);

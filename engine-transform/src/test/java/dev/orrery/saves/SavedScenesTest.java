@@ -3,6 +3,7 @@ package dev.orrery.saves;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.orrery.animation.Animators;
 import dev.orrery.animation.ClipSet;
@@ -11,10 +12,18 @@ import dev.orrery.ecs.Disabled;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.SaveException;
 import dev.orrery.ecs.SaveFormat;
+import dev.orrery.ecs.SaveLinks;
+import dev.orrery.ecs.SaveReader;
+import dev.orrery.ecs.SaveWriter;
 import dev.orrery.ecs.World;
 import dev.orrery.ecs.WorldSnapshot;
+import dev.orrery.loop.EngineLoop;
+import dev.orrery.loop.EngineSystem;
+import dev.orrery.loop.Phase;
+import dev.orrery.loop.SystemAccess;
 import dev.orrery.render.Renderables;
 import dev.orrery.transform.ComputedTransforms;
+import dev.orrery.transform.Disabling;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.Names;
 import dev.orrery.transform.internal.graph.TransformGraph;
@@ -22,6 +31,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.joml.Vector3d;
+import org.joml.Vector3f;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -138,6 +148,77 @@ class SavedScenesTest {
         assertThatThrownBy(() -> Game.FORMAT.load(other.world, saved())).isSameAs(no);
         assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d());
         assertThat(other.world.entityCount()).isZero();
+    }
+
+    @Test
+    void addHooksFindPositionsRelativeToTheSavedOrigin() throws IOException {
+        game.large.setAnchor(game.transforms.create(), 4.5e12 + 3, 0, 0);
+        game.large.setOrigin(4.5e12, 0, 0);
+        List<Double> bodies = new ArrayList<>();
+        other.world.onAdd(
+                LocalTransform.TYPE,
+                entity -> bodies.add((double) other.transforms.worldPosition(entity, new Vector3f()).x));
+        other.large.onOriginShift(shift -> bodies.replaceAll(x -> x - shift.x()));
+        Game.FORMAT.load(other.world, saved());
+        assertThat(bodies).containsExactly(3.0);
+    }
+
+    @Test
+    void aListenerOfTheOriginMayCreateEntitiesDuringALoad() throws IOException {
+        game.character(Entity.NONE);
+        game.large.setOrigin(9, 0, 0);
+        other.large.onOriginShift(shift -> other.named(Entity.NONE, "Terrain"));
+        long[] loaded = Game.FORMAT.load(other.world, saved());
+        assertThat(other.describe(loaded)).isEqualTo(game.describe(game.entities()));
+        assertThat(other.world.entityCount()).isEqualTo(loaded.length + 1);
+    }
+
+    @Test
+    void aLoadThatFailsInItsLastStepLeavesTheOriginWhereItWas() {
+        game.transforms.create();
+        game.large.setOrigin(9, 0, 0);
+        SaveLinks failing = new SaveLinks() {
+            @Override
+            public void write(World world, long[] entities, SaveWriter out) {
+                out.writeInt(7);
+            }
+
+            @Override
+            public void read(SaveReader in, int version, Load load) {
+                int score = in.readInt();
+                load.afterHooks(() -> {
+                    throw new IllegalStateException("No score of " + score);
+                });
+            }
+        };
+        SaveFormat format = SaveFormat.builder().links("score", failing).build();
+        assertThatThrownBy(() -> format.load(other.world, format.toBytes(game.world)))
+                .hasMessage("No score of 7");
+        assertThat(other.large.origin(new Vector3d())).isEqualTo(new Vector3d());
+        assertThat(other.world.entityCount()).isZero();
+    }
+
+    @Test
+    void aSystemThatSavesDeclaresTheValuesAndNoTag() throws IOException {
+        World world = new World();
+        Disabling.of(world).setEnabled(world.create(LocalTransform.TYPE), false);
+        assertThat(savedInASystem(world, SystemAccess.builder().read(LocalTransform.TYPE)))
+                .isEqualTo(Game.FORMAT.toBytes(world));
+        assertThatThrownBy(() -> savedInASystem(world, SystemAccess.builder()))
+                .hasMessageContaining("read LocalTransform but does not declare it");
+    }
+
+    private static byte[] savedInASystem(World world, SystemAccess.Builder access) {
+        List<byte[]> saves = new ArrayList<>();
+        EngineSystem system = EngineSystem.of("Autosave", Phase.UPDATE, access.build(), (context, dependency) -> {
+            saves.add(assertDoesNotThrow(() -> Game.FORMAT.toBytes(world)));
+            return dependency;
+        });
+        try (EngineLoop loop =
+                EngineLoop.builder().world(world).workers(0).add(system).build()) {
+            loop.tick(1);
+        }
+        return saves.get(0);
     }
 
     @Test
