@@ -16,6 +16,8 @@ final class Handwritten {
         for (Object value : values) {
             if (value instanceof Integer number) {
                 out.putInt(number);
+            } else if (value instanceof Long number) {
+                out.putLong(number);
             } else if (value instanceof Float number) {
                 out.putFloat(number);
             } else if (value instanceof Double number) {
