@@ -116,6 +116,28 @@ class RestingTest {
     }
 
     @Test
+    void anEntityAtRestKeepsItsLayersWhenMuchOfTheWorldMovesAtOnce() {
+        long[] crowd = studio.boxes(5000, 0, 0, 500);
+        long parent = studio.transforms.create();
+        long seen = studio.childBox(parent);
+        long unseen = studio.childBox(parent);
+        studio.transforms.setPosition(parent, 0, 0, -50);
+        studio.renderables.setLayers(unseen, 2);
+        studio.cameras.setLayers(studio.camera, 1);
+        letRest();
+        // Its chunk's only mover then has a layer that the other lacks.
+        studio.renderables.setBounds(seen, -2, -2, -2, 2, 2, 2);
+        assertThat(drawFromANewPlace()).containsExactly(seen);
+
+        for (long box : crowd) {
+            studio.move(box, 1, 0, 0);
+        }
+
+        assertThat(drawFromANewPlace()).containsExactly(seen);
+        assertThat(index.moverCount()).isEqualTo(crowd.length + 2);
+    }
+
+    @Test
     void thousandsOfEntitiesAtOnePointAreAllFoundAndAllForgotten() {
         long[] boxes = studio.boxes(3000, 0, 0, -50);
         letRest();

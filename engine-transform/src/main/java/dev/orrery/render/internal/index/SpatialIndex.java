@@ -105,6 +105,8 @@ public final class SpatialIndex {
             }
             block.add(word, absent & ~hidden, this);
         }
+        // What the block knew of its layers held for its movers alone.
+        block.noteLayers(0, rows);
     }
 
     /** Forgets an entity that is about to lose its row. */
