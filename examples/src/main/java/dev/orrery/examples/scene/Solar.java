@@ -5,6 +5,7 @@ import dev.orrery.ecs.World;
 import dev.orrery.examples.draw.Box;
 import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Shape;
+import dev.orrery.examples.scene.SolarBodies.Beacon;
 import dev.orrery.examples.scene.SolarBodies.Body;
 import dev.orrery.examples.scene.SolarBodies.Orbit;
 import dev.orrery.loop.EngineSystem;
@@ -12,8 +13,10 @@ import dev.orrery.loop.Phase;
 import dev.orrery.loop.SystemAccess;
 import dev.orrery.motion.Interpolated;
 import dev.orrery.render.Renderables;
+import dev.orrery.transform.ComputedTransforms;
 import dev.orrery.transform.LargeWorld;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.TransformFunction;
 import dev.orrery.transform.Transforms;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +31,17 @@ import org.joml.Vector3f;
 public final class Solar implements Scene {
     /** Far enough to see all of Neptune's orbit. */
     private static final float FARTHEST = 0x1p45f;
+
+    /** The angle that a unit of a beacon's shape spans, which is about six pixels. */
+    private static final float BEACON_ANGLE = 0.006f;
+
+    /** The origin is near the camera, so a size that goes by the distance from it looks the same from anywhere. */
+    private static final TransformFunction KEEP_APPARENT_SIZE = (matrix, references) -> {
+        float x = matrix.m30();
+        float y = matrix.m31();
+        float z = matrix.m32();
+        matrix.scaling(BEACON_ANGLE * Vector3f.length(x, y, z)).setTranslation(x, y, z);
+    };
 
     private final SolarBodies bodies = new SolarBodies();
     private final long[] entities = new long[bodies.all.size()];
@@ -82,13 +96,22 @@ public final class Solar implements Scene {
             }
             int mesh = bodies.all.get(body).mesh();
             if (mesh != UNSEEN) {
-                Box bounds = bodies.shapes.get(mesh).bounds();
-                renderables.add(entity, mesh);
-                renderables.setBounds(entity, bounds.min(), bounds.max());
+                show(renderables, entity, mesh);
             }
+        }
+        for (Beacon beacon : bodies.beacons) {
+            long entity = transforms.create(entities[beacon.body()]);
+            ComputedTransforms.of(world).set(entity, KEEP_APPARENT_SIZE);
+            show(renderables, entity, beacon.mesh());
         }
         world.add(entities[bodies.craft], Interpolated.TYPE);
         return entities.clone();
+    }
+
+    private void show(Renderables renderables, long entity, int mesh) {
+        Box bounds = bodies.shapes.get(mesh).bounds();
+        renderables.add(entity, mesh);
+        renderables.setBounds(entity, bounds.min(), bounds.max());
     }
 
     @Override
@@ -121,7 +144,7 @@ public final class Solar implements Scene {
 
     @Override
     public boolean isBackdrop(int mesh) {
-        return mesh == bodies.star;
+        return mesh == bodies.star || bodies.beacons.stream().anyMatch(beacon -> beacon.mesh() == mesh);
     }
 
     @Override

@@ -20,6 +20,7 @@ final class SolarBodies {
 
     final List<Body> all = new ArrayList<>();
     final List<Shape> shapes = new ArrayList<>();
+    final List<Beacon> beacons = new ArrayList<>();
     final int craft;
     /** The mesh key of the fixed stars. */
     final int star;
@@ -39,6 +40,9 @@ final class SolarBodies {
     /** A body that is on an orbit, or else at a position. */
     record Body(int depth, int mesh, @Nullable Orbit orbit, Vector3dc position, double tilt, Vector3dc scale) {}
 
+    /** A patch of light that shows where the Sun or a planet is. It is no body, since its size goes by where the camera is. */
+    record Beacon(int body, int mesh) {}
+
     SolarBodies() {
         planet(5.79e10, 88, 4.4, 7.0, 2.44e6, 0xc9b8a8);
         planet(1.082e11, 224.7, 2.2, 3.4, 6.05e6, 0xf2dca0);
@@ -56,6 +60,7 @@ final class SolarBodies {
         all.add(new Body(0, Scene.UNSEEN, parked, new Vector3d(), 0, new Vector3d(1)));
         addCraftParts();
 
+        beacon(0xffd9a0, 2);
         fixed(shape(new Part(Form.LAMP, 0xffe8b0, 1), new Part(Form.GLOW, 0xffd9a0, 110)), new Vector3d(), 0, 6.96e8);
         int ring = shape(new Part(Form.RING, 0x1c2438, 1));
         rings.forEach(orbit -> fixed(ring, new Vector3d(), orbit.tilt(), orbit.radius()));
@@ -84,10 +89,18 @@ final class SolarBodies {
     }
 
     private Orbit planet(double distance, double days, double phase, double degrees, double radius, int rgb) {
-        Orbit orbit = new Orbit(null, distance, days, phase, Math.toRadians(degrees));
+        // A ring is straight between its corners, and from nearby would be seen to miss a planet that is not at one.
+        double piece = 2 * Math.PI / Form.RING_SEGMENTS;
+        Orbit orbit = new Orbit(null, distance, days, piece * Math.rint(phase / piece), Math.toRadians(degrees));
         rings.add(orbit);
+        beacon(rgb, 1);
         ball(orbit, radius, rgb);
         return orbit;
+    }
+
+    /** Marks the body that is added next. */
+    private void beacon(int rgb, float size) {
+        beacons.add(new Beacon(all.size(), shape(new Part(Form.GLOW, rgb, size))));
     }
 
     /** At true scale a body is soon smaller than a pixel, so a speck marks it from afar. */

@@ -2,6 +2,8 @@ package dev.orrery.examples.scene;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.examples.draw.Form;
+import dev.orrery.examples.draw.OrbitCamera;
 import dev.orrery.examples.draw.Picture;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.render.DrawList;
@@ -10,6 +12,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3d;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +47,37 @@ class SolarTest {
             assertThat(suns).hasSizeGreaterThan(3).allMatch(sun -> sun.length() > 4.4e12f);
             assertThat(simulation.check().isRight()).isTrue();
         }
+    }
+
+    @Test
+    void fromAfarNeptuneIsABluePatchAndNoMereStar() {
+        Solar solar = new Solar();
+        try (JobScheduler scheduler = JobScheduler.create(0);
+                Simulation simulation = new Simulation(solar, scheduler)) {
+            simulation.camera().moveTo(new Vector3f(), 2e13f);
+            simulation.aim((float) OrbitCamera.WIDTH / OrbitCamera.HEIGHT);
+            simulation.rehearse();
+            BufferedImage image = Picture.draw(simulation.drawList(), solar.shapes(), simulation.light(new Vector3f()));
+            int[] middle = image.getRGB(OrbitCamera.WIDTH / 2 - 1, OrbitCamera.HEIGHT / 2 - 1, 2, 2, null, 0, 2);
+            assertThat(IntStream.of(middle)).allMatch(rgb -> (rgb & 255) > 200 && (rgb >> 16 & 255) < 200);
+        }
+    }
+
+    @Test
+    void afterTenMinutesEachPlanetStillCoversTheStraightPieceOfItsRing() {
+        double piece = 2 * Math.PI / Form.RING_SEGMENTS;
+        int planets = 0;
+        for (SolarBodies.Body body : new SolarBodies().all) {
+            SolarBodies.Orbit orbit = body.orbit();
+            if (orbit != null && orbit.centre() == null) {
+                Vector3d at = orbit.position(600, new Vector3d()).rotateX(-orbit.tilt());
+                double fromMiddle = Math.IEEEremainder(Math.atan2(at.x, at.z) - piece / 2, piece);
+                double beside = at.length() * (Math.cos(fromMiddle) - Math.cos(piece / 2));
+                assertThat(beside).isLessThan(body.scale().x());
+                planets++;
+            }
+        }
+        assertThat(planets).isEqualTo(8);
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.orrery.transform.Transforms;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.joml.Matrix4x3f;
+import org.joml.Vector3f;
 import org.joml.Vector4f;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,14 @@ class SelectionTest {
         selection.outline(simulation.entity(SUN), sun);
         assertThat(click(sun.x, sun.y)).containsExactly(simulation.entity(SUN));
         flyAndCheck(simulation.entity(SUN));
+    }
+
+    @Test
+    void aClickOnThePatchThatMarksAFarPlanetTakesThePlanet() {
+        simulation.camera().moveTo(new Vector3f(), 2e13f);
+        tick();
+        assertThat(click(OrbitCamera.WIDTH / 2f + 2, OrbitCamera.HEIGHT / 2f))
+                .containsExactly(simulation.entity(NEPTUNE));
     }
 
     private void flyAndCheck(long chosen) {
