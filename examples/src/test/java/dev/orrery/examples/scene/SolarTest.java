@@ -54,7 +54,7 @@ class SolarTest {
         Solar solar = new Solar();
         try (JobScheduler scheduler = JobScheduler.create(0);
                 Simulation simulation = new Simulation(solar, scheduler)) {
-            simulation.camera().moveTo(new Vector3f(), 2e13f);
+            simulation.camera().moveTo(new Vector3f(), 0x1p44f);
             simulation.aim((float) OrbitCamera.WIDTH / OrbitCamera.HEIGHT);
             simulation.rehearse();
             BufferedImage image = Picture.draw(simulation.drawList(), solar.shapes(), simulation.light(new Vector3f()));

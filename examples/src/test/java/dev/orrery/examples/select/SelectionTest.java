@@ -88,7 +88,7 @@ class SelectionTest {
 
     @Test
     void aClickOnThePatchThatMarksAFarPlanetTakesThePlanet() {
-        simulation.camera().moveTo(new Vector3f(), 2e13f);
+        simulation.camera().moveTo(new Vector3f(), 0x1p44f);
         tick();
         assertThat(click(OrbitCamera.WIDTH / 2f + 2, OrbitCamera.HEIGHT / 2f))
                 .containsExactly(simulation.entity(NEPTUNE));
