@@ -398,6 +398,11 @@ public final class World extends ModuleHost {
         guard.checkRead(resource.identity());
     }
 
+    /** For modules: returns whether the caller may read a resource now, as all may outside a phase. */
+    public boolean mayRead(Resource resource) {
+        return guard.mayRead(resource.identity());
+    }
+
     /** For modules: returns whether a caller that may read a resource may also write it now, as all may outside a phase. */
     public boolean mayWrite(Resource resource) {
         return guard.mayWrite(resource.identity());

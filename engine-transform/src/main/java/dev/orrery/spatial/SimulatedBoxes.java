@@ -3,6 +3,7 @@ package dev.orrery.spatial;
 import dev.orrery.ecs.Chunk;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Disabled;
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Query;
 import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
@@ -13,6 +14,7 @@ import dev.orrery.render.internal.index.BoxTree;
 import dev.orrery.render.internal.index.OwnBox;
 import dev.orrery.render.internal.index.Search;
 import dev.orrery.render.internal.index.Searchable;
+import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.Transforms;
 import dev.orrery.transform.WorldTransform;
 import dev.orrery.transform.internal.graph.Origin;
@@ -22,6 +24,7 @@ import dev.orrery.transform.internal.kernel.Raw;
 import java.util.Arrays;
 import org.joml.Matrix4x3f;
 import org.joml.Vector3d;
+import org.joml.Vector3dc;
 
 /**
  * One world's boxes under their world matrices, and the stage that brings them up to date. The tree holds copies, so that
@@ -96,8 +99,19 @@ final class SimulatedBoxes extends Stage implements Searchable {
             catchUp();
             origin.position.sub(treeOrigin, shift);
         } else {
-            origin.announced.sub(treeOrigin, shift);
+            originOfCaller().sub(treeOrigin, shift);
         }
+    }
+
+    /** The origin may jump amid a phase. A system's points go by what it may read, which also orders it against the jump. */
+    private Vector3dc originOfCaller() {
+        if (origin.followed == Entity.NONE) {
+            return origin.announced;
+        }
+        if (world.mayRead(LocalTransform.TYPE)) {
+            return origin.position;
+        }
+        return world.mayRead(WorldTransform.TYPE) ? origin.ofMatrices : origin.announced;
     }
 
     @Override

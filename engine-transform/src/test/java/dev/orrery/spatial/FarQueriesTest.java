@@ -10,9 +10,11 @@ import dev.orrery.motion.Interpolated;
 import dev.orrery.render.RenderChain;
 import dev.orrery.transform.LargeWorld;
 import dev.orrery.transform.LocalTransform;
+import dev.orrery.transform.WorldTransform;
 import java.util.ArrayList;
 import java.util.List;
 import org.joml.Matrix4d;
+import org.joml.Matrix4x3f;
 import org.joml.Vector3d;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,31 @@ class FarQueriesTest extends Arena {
         }
         assertThat(asked).isOne();
         assertThat(made).hasSize(1);
+    }
+
+    @Test
+    void aJumpInTheMiddleOfAPhaseReachesTheSystemsAfterIt() {
+        long camera = transforms.create();
+        large.setAnchor(camera, NEPTUNE, 0, 0);
+        large.follow(camera);
+        add(Phase.PRE_RENDER, SystemAccess.builder().write(LocalTransform.TYPE), context -> {
+            large.setAnchor(camera, NEPTUNE + 2000 * (asked + 1), 0, 0);
+        });
+        RenderChain.install(builder);
+        add(
+                Phase.PRE_RENDER,
+                SystemAccess.builder().read(SpatialQueries.RESOURCE, LocalTransform.TYPE),
+                context -> askEveryKind());
+        add(Phase.PRE_RENDER, SystemAccess.builder().read(SpatialQueries.RESOURCE, WorldTransform.TYPE), context -> {
+            Matrix4x3f matrix = transforms.worldMatrix(target, new Matrix4x3f());
+            assertThat(around(SpatialQueries.of(world), matrix.m30(), 0, -10, 0))
+                    .containsExactly(target);
+        });
+        try (EngineLoop loop = builder.build()) {
+            loop.tick(STEP);
+            loop.tick(STEP);
+        }
+        assertThat(asked).isEqualTo(2);
     }
 
     @Test

@@ -127,6 +127,11 @@ public final class AccessGuard {
         }
     }
 
+    /** Returns whether the caller may read the resource. */
+    public boolean mayRead(Object resource) {
+        return !closed || permit("read", resource).mayRead(resource);
+    }
+
     /** Returns whether a caller that may read the resource may write it too. */
     public boolean mayWrite(Object resource) {
         return !closed || permit("read", resource).mayWrite(resource);
