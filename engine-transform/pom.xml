@@ -47,8 +47,9 @@
     </profile>
 
     <!--
-      An older javac cannot be told to keep quiet about an incubator module. So the real compilation tolerates
-      warnings, and a second one, whose output is unused, refuses them in every file that can do without that module.
+      An older javac cannot be told to keep quiet about an incubator module. So the real compilation tolerates warnings,
+      and leaves the checks to two others, whose output is unused: one for the files that need that module, and one that
+      refuses warnings in all the rest.
     -->
     <profile>
       <id>incubator-warning-tolerated</id>
@@ -67,6 +68,30 @@
                 <id>default-compile</id>
                 <configuration>
                   <failOnWarning>false</failOnWarning>
+                  <compilerArgs combine.self="override">
+                    <arg>-proc:none</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>check-vector-code</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <failOnWarning>false</failOnWarning>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/main/java/dev</root>
+                  </compileSourceRoots>
+                  <testIncludes>
+                    <include>**/*Vector*.java</include>
+                  </testIncludes>
+                  <outputDirectory>${project.build.directory}/vector-check</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>--add-modules=jdk.incubator.vector</arg>
+                    <arg>${errorprone.main}</arg>
+                  </compilerArgs>
                 </configuration>
               </execution>
               <execution>
@@ -85,7 +110,7 @@
                   </testExcludes>
                   <outputDirectory>${project.build.directory}/warning-check</outputDirectory>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.test}</arg>
+                    <arg>${errorprone.main}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
  * Model-checks {@link WorkDeque}: an owner and two thieves must get results that a plain deque could give. It fails if
  * {@code steal} takes an item without comparing.
  */
-class DequeModelTest {
+class DequeModelCheck {
     /** The operations, on the real deque. It starts with one cell, so that it grows and wraps. */
     public static class Real {
         private final WorkDeque<Integer> deque = new WorkDeque<>(1);

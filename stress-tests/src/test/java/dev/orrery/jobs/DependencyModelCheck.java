@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
  * switch inside the queues, or the code that parks and wakes. It fails if {@code Node.becomeFinal} reads and then
  * writes, or if {@code Node.arrive} decrements without an atomic.
  */
-class DependencyModelTest {
+class DependencyModelCheck {
     /** A job that counts its runs, and notes whether one came before those of the jobs that it must follow. */
     static final class Probe implements Job {
         private final AtomicInteger runs = new AtomicInteger();
