@@ -36,6 +36,8 @@
     <!-- Modules override these. The classfile warnings are about JOML's jar. -->
     <javac.lint>all,-processing,-classfile</javac.lint>
     <test.jvmArguments/>
+    <!-- Most tests are too short for the optimising compiler to pay. Those of the scheduler ask for it, with 4. -->
+    <test.jitLevel>1</test.jitLevel>
     <test.timeout>120 s</test.timeout>
 
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.common>
@@ -159,7 +161,7 @@
             <systemPropertyVariables>
               <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
             </systemPropertyVariables>
-            <argLine>${test.jvmArguments}</argLine>
+            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} ${test.jvmArguments}</argLine>
             <!-- Ends a hang that JUnit's timeout cannot: a jqwik property, or a thread that ignores interrupts. -->
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
             <properties>

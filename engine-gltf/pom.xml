@@ -15,8 +15,6 @@
 
   <properties>
     <module.name>dev.orrery.gltf</module.name>
-    <!-- These tests are too short for the second JIT compiler to pay. -->
-    <test.jvmArguments>-XX:TieredStopAtLevel=1</test.jvmArguments>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.orrery.jobs</module.name>
+    <test.jitLevel>4</test.jitLevel>
   </properties>
 
   <dependencies>

@@ -16,8 +16,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <!-- These tests are too short for the second JIT compiler to pay. -->
-    <test.jvmArguments>--add-modules jdk.incubator.vector -XX:TieredStopAtLevel=1</test.jvmArguments>
+    <test.jvmArguments>--add-modules jdk.incubator.vector</test.jvmArguments>
     <!-- For Linux on x86-64. The profiles below choose for other platforms. -->
     <lwjgl.natives>natives-linux</lwjgl.natives>
   </properties>

@@ -17,6 +17,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <test.jvmArguments>--add-modules jdk.incubator.vector</test.jvmArguments>
+    <test.jitLevel>4</test.jitLevel>
   </properties>
 
   <dependencies>
