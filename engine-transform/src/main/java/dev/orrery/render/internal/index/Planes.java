@@ -113,7 +113,7 @@ public final class Planes {
             long rows = present[word];
             int first = word * Long.SIZE;
             if (rows != 0 && cutting != 0) {
-                rows &= ~(inVectors ? negative(sums, first) : behind(block, first, rows, cutting));
+                rows &= ~(inVectors ? Signs.of(sums, first, first + Long.SIZE) : behind(block, first, rows, cutting));
             }
             rows &= ~block.withoutLayers(word, rows, layers);
             dest[at + word] = rows;
@@ -159,23 +159,6 @@ public final class Planes {
             float height = (a * x[row] + (c * z[row] + d)) + (sizeA * halfX[row] + sizeC * halfZ[row]);
             sums[row] += height - Math.abs(height);
         }
-    }
-
-    /** Returns the signs of a word's sums. Eight at a time, so that few of the steps wait for each other. */
-    private static long negative(float[] sums, int first) {
-        long signs = 0;
-        for (int i = 0; i < Long.SIZE; i += Byte.SIZE) {
-            signs |= (long) (fourSigns(sums, first + i) | fourSigns(sums, first + i + 4) << 4) << i;
-        }
-        return signs;
-    }
-
-    private static int fourSigns(float[] sums, int at) {
-        return (sign(sums[at]) | sign(sums[at + 1]) << 1) | (sign(sums[at + 2]) << 2 | sign(sums[at + 3]) << 3);
-    }
-
-    private static int sign(float value) {
-        return Float.floatToRawIntBits(value) >>> 31;
     }
 
     private long behind(Block block, int first, long rows, int cutting) {

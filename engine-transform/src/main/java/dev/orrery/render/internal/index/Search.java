@@ -115,7 +115,7 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
         boolean anyLayers = (block.commonLayers & layers) != 0;
         for (int first = 0; first < end; first += Long.SIZE) {
             long rows = block.present[first >> 6];
-            rows &= sifted ? negative(values, first, Math.min(first + Long.SIZE, end)) : -1;
+            rows &= sifted ? Signs.of(values, first, Math.min(first + Long.SIZE, end)) : -1;
             for (; rows != 0; rows &= rows - 1) {
                 int row = first + Long.numberOfTrailingZeros(rows);
                 if (anyLayers || (block.layers[row] & layers) != 0) {
@@ -129,23 +129,6 @@ public abstract sealed class Search permits BoxSearch, FrustumSearch, RaySearch,
     private void fetch(Block block) {
         fetched = (block.x.length + block.y.length + block.z.length + block.entities.length)
                 + (block.halfX.length + block.halfY.length + block.halfZ.length);
-    }
-
-    /** Gathers the signs of some rows of one word, with no branch for a row. */
-    private static long negative(float[] values, int from, int to) {
-        long rows = 0;
-        for (int row = from; row < to; row += 8) {
-            rows |= (long) (16 * fourSigns(values, row + 4) + fourSigns(values, row)) << row;
-        }
-        return rows;
-    }
-
-    private static int fourSigns(float[] values, int at) {
-        return 2 * (2 * (2 * sign(values[at + 3]) + sign(values[at + 2])) + sign(values[at + 1])) + sign(values[at]);
-    }
-
-    private static int sign(float value) {
-        return Float.floatToRawIntBits(value) >>> 31;
     }
 
     private void offer(Block block, int row) {
