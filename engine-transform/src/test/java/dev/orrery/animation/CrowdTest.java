@@ -3,11 +3,12 @@ package dev.orrery.animation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.jobs.JobScheduler;
-import java.nio.charset.StandardCharsets;
+import dev.orrery.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CrowdTest {
     private static List<Object> bitsAfterSomeTicks(int workers) {
@@ -42,23 +43,12 @@ class CrowdTest {
 
     /** The ticks run in a JVM of their own, with only the first compiler, whose code hides no allocation. */
     @Test
-    void aSteadyTickAllocatesNothingAndLoadsNoClassThatUsesUnsafe() throws Exception {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder builder =
-                new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-verbose:class", Crowd.class.getName());
-        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process process = builder.redirectErrorStream(true).start();
-        try {
-            List<String> lines = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .toList();
-            assertThat(lines).filteredOn(line -> !line.startsWith("[")).contains("0 bytes for 2200 matrices a tick");
-            assertThat(lines)
-                    .filteredOn(line -> line.contains(" org.joml."))
-                    .isNotEmpty()
-                    .noneMatch(line -> line.contains("MemUtil"));
-        } finally {
-            process.destroyForcibly();
-        }
+    void aSteadyTickAllocatesNothingAndLoadsNoClassThatUsesUnsafe(@TempDir Path folder) throws Exception {
+        List<String> lines = ChildJvm.run(folder, "-XX:TieredStopAtLevel=1 -verbose:class", Crowd.class);
+        assertThat(lines).filteredOn(line -> !line.startsWith("[")).contains("0 bytes for 2200 matrices a tick");
+        assertThat(lines)
+                .filteredOn(line -> line.contains(" org.joml."))
+                .isNotEmpty()
+                .noneMatch(line -> line.contains("MemUtil"));
     }
 }

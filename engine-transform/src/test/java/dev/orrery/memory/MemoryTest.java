@@ -2,7 +2,7 @@ package dev.orrery.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
+import dev.orrery.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -24,25 +24,10 @@ class MemoryTest {
     /** The first compiler has no escape analysis to hide an allocation, and this collector counts only what is alive. */
     @BeforeAll
     static void measure(@TempDir Path folder) throws Exception {
-        Path output = folder.resolve("output.txt");
-        ProcessBuilder command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:MarkSweepDeadRatio=0",
-                "-XX:-UseTLAB",
-                Measurements.class.getName());
-        command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process process = command.redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            int exitCode = process.waitFor();
-            printed = Files.readAllLines(output);
-            assertThat(exitCode).as("exit code after %s", printed).isZero();
-        } finally {
-            process.destroyForcibly();
-        }
+        printed = ChildJvm.run(
+                folder,
+                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -XX:-UseTLAB",
+                Measurements.class);
     }
 
     private static List<long[]> at(String moment) {

@@ -2,6 +2,7 @@ package dev.orrery.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.testing.ChildJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,24 +17,7 @@ class RenderFootprintTest {
 
     @BeforeAll
     static void tick(@TempDir Path directory) throws Exception {
-        Path log = directory.resolve("output");
-        ProcessBuilder builder = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Xlog:class+load:file=classes",
-                SteadyTicks.class.getName());
-        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process process = builder.directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
-            process.waitFor();
-        } finally {
-            process.destroyForcibly();
-        }
-        output = Files.readAllLines(log);
-        assertThat(process.exitValue()).as("exit code after %s", output).isZero();
+        output = ChildJvm.run(directory, "-XX:TieredStopAtLevel=1 -Xlog:class+load:file=classes", SteadyTicks.class);
         classes = Files.readAllLines(directory.resolve("classes"));
     }
 

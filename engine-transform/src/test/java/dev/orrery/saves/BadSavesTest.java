@@ -8,14 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.SaveException;
 import dev.orrery.ecs.World;
+import dev.orrery.testing.ChildJvm;
 import dev.orrery.transform.Hierarchy;
 import dev.orrery.transform.LocalTransform;
 import dev.orrery.transform.Transforms;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import org.joml.Vector3f;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Files whose checksum is right, and whose content is not. */
 class BadSavesTest {
@@ -123,18 +125,9 @@ class BadSavesTest {
     }
 
     @Test
-    void noChangeToAFileGetsPastTheReaderOrExhaustsASmallHeap() throws Exception {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder builder = new ProcessBuilder(
-                java, "-Xmx24m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", Fuzz.class.getName(), "1", "1500");
-        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        Process process = builder.redirectErrorStream(true).start();
-        try {
-            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            assertThat(process.waitFor()).as(output).isZero();
-            assertThat(output).containsPattern("\\d{3,} loaded, \\d{4,} refused");
-        } finally {
-            process.destroyForcibly();
-        }
+    void noChangeToAFileGetsPastTheReaderOrExhaustsASmallHeap(@TempDir Path directory) throws Exception {
+        List<String> lines =
+                ChildJvm.run(directory, "-Xmx24m -XX:+UseSerialGC -XX:TieredStopAtLevel=1", Fuzz.class, "1", "1500");
+        assertThat(String.join("\n", lines)).containsPattern("\\d{3,} loaded, \\d{4,} refused");
     }
 }

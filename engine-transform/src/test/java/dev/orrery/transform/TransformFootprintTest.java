@@ -2,9 +2,9 @@ package dev.orrery.transform;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orrery.testing.ChildJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,28 +16,6 @@ class TransformFootprintTest {
     @TempDir
     Path directory;
 
-    private List<String> run(String options, Class<?> program, String argument) throws Exception {
-        List<String> command = new ArrayList<>(List.of(options.split(" ", -1)));
-        command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName(), argument));
-        Path output = directory.resolve("output.txt");
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
-        // The JVM announces these.
-        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-        Process process = builder.start();
-        try {
-            int exitCode = process.waitFor();
-            List<String> lines = Files.readAllLines(output);
-            assertThat(exitCode).as("exit code after %s", lines).isZero();
-            return lines;
-        } finally {
-            process.destroyForcibly();
-        }
-    }
-
     @ParameterizedTest
     @CsvSource({
         "-Xshare:auto, SCALAR",
@@ -47,7 +25,8 @@ class TransformFootprintTest {
     })
     void theWholeApiWorksInSilenceWithoutUnsafeAndPicksTheKernelThatSuitsTheJvm(String options, String kernel)
             throws Exception {
-        List<String> printed = run(options + " -Xlog:class+load:file=classes.txt", ApiTour.class, kernel);
+        List<String> printed =
+                ChildJvm.run(directory, options + " -Xlog:class+load:file=classes.txt", ApiTour.class, kernel);
         assertThat(printed)
                 .filteredOn(line -> !line.equals("WARNING: Using incubator modules: jdk.incubator.vector"))
                 .isEmpty();
@@ -63,7 +42,7 @@ class TransformFootprintTest {
     @ParameterizedTest
     @ValueSource(strings = {"0", "2"})
     void aSteadyTickAllocatesNothingOnAnyThread(String workers) throws Exception {
-        List<String> bytes = run("-Xint", SteadyTicks.class, workers);
+        List<String> bytes = ChildJvm.run(directory, "-Xint", SteadyTicks.class, workers);
         assertThat(Long.parseLong(bytes.get(0))).as("the first ticks").isPositive();
         assertThat(Long.parseLong(bytes.get(1))).as("steady ticks").isZero();
     }
