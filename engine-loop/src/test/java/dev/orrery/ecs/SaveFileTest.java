@@ -14,8 +14,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class SaveFileTest {
@@ -99,7 +97,6 @@ class SaveFileTest {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
     void savingThroughALinkKeepsItAndThePermissions() throws IOException {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
         Path link = Files.createSymbolicLink(folder.resolve("latest"), file);
@@ -137,7 +134,6 @@ class SaveFileTest {
 
     /** The file has a hole, and takes no room. */
     @Test
-    @DisabledOnOs(OS.WINDOWS)
     void aFilePastTheLimitIsRefusedUnread() throws IOException {
         ByteBuffer.wrap(good).order(ByteOrder.LITTLE_ENDIAN).putLong(12, 2_000_000_001);
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
