@@ -104,7 +104,7 @@ final class HierarchyLinks implements SaveLinks {
                 links.addFunction(node, function, everyPass, sources);
             }
         }
-        load.startInPartitions(ParentColumn.TYPE, links.levels());
+        load.startInPartitions(ParentColumn.TYPE, links.partitions());
         load.beforeHooks(() -> links.applyTo(TransformTypes.graph(load.world())));
         load.afterHooks(() -> links.announce(TransformTypes.graph(load.world())));
     }

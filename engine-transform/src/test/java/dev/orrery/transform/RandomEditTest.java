@@ -3,6 +3,8 @@ package dev.orrery.transform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orrery.ecs.Chunk;
+import dev.orrery.ecs.Column;
+import dev.orrery.ecs.ComponentType;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.transform.ModelRun.Way;
 import dev.orrery.transform.SceneModel.Node;
@@ -20,6 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RandomEditTest {
     /** Enough for a level to be a parallel job. */
     private static final int WIDE = 3 * Chunk.maxRows() + 100;
+
+    private static final ComponentType<Column> APART =
+            ComponentType.tag("Apart").partitioned();
 
     static List<Arguments> setups() {
         List<Arguments> setups = new ArrayList<>();
@@ -102,6 +107,34 @@ class RandomEditTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("setups")
+    void entitiesThatShareChunksWithTheirAncestorsStayRightThroughEdits(
+            int workers, TransformKernel kernel, Way way, int seed) {
+        try (JobScheduler jobs = JobScheduler.create(workers);
+                ModelRun run = new ModelRun(seed, seed % 3 != 0, jobs, kernel, way)) {
+            RandomEdits edits = run.edits;
+            for (int round = 0; round < 40; round++) {
+                if (round % 10 == 0) {
+                    growDeepBush(edits);
+                }
+                edits.edit(edits.random.nextInt(round % 4 == 0 ? 30 : 4));
+                run.passAndCompare();
+            }
+        }
+    }
+
+    /** A stem down to the first tail, and more below it than that holds. */
+    private static void growDeepBush(RandomEdits edits) {
+        List<Node> tips = new ArrayList<>(List.of(edits.create(null)));
+        for (int depth = 0; depth < 31; depth++) {
+            tips.set(0, edits.create(tips.get(0)));
+        }
+        for (int i = 0; i < 350; i++) {
+            tips.add(edits.create(tips.get(tips.size() - 1 - edits.random.nextInt(Math.min(tips.size(), 30)))));
+        }
+    }
+
     private static List<Node> buildThreeWideLevels(RandomEdits edits) {
         List<Node> roots = new ArrayList<>();
         List<Node> children = new ArrayList<>();
@@ -131,6 +164,8 @@ class RandomEditTest {
         Node bottom = top;
         for (int depth = 0; depth < 130; depth++) {
             bottom = run.edits.create(bottom);
+            run.edits.world.add(bottom.id, APART);
+            run.edits.world.setPartition(bottom.id, APART, depth);
         }
         run.passAndCompare();
         Chunk deepest = run.edits.world.chunkOf(bottom.id);

@@ -19,7 +19,8 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
 
     @Override
     public State newState() {
-        return new State(graph.links.changes.newCopy(), new SavedReferences(graph.references));
+        return new State(
+                graph.links.changes.newCopy(), levels.tails.changes.newCopy(), new SavedReferences(graph.references));
     }
 
     @Override
@@ -27,6 +28,7 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
         graph.links.changes.save(graph.links.fields, into.links);
         into.references.save();
         levels.saveQueue(into.queue);
+        levels.tails.changes.save(levels.tails.sizes, into.tails);
         into.origin.set(graph.origin.position);
         into.followed = graph.origin.followed;
         into.followDistance = graph.origin.followDistance;
@@ -37,6 +39,7 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
         graph.links.fields = graph.links.changes.restore(graph.links.fields, from.links);
         from.references.restore();
         levels.restoreQueue(from.queue);
+        levels.tails.sizes = levels.tails.changes.restore(levels.tails.sizes, from.tails);
         graph.origin.position.set(from.origin);
         graph.origin.followed = from.followed;
         graph.origin.followDistance = from.followDistance;
@@ -73,14 +76,16 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
 
     static final class State {
         final ArrayChanges.Copy<int[]> links;
+        final ArrayChanges.Copy<int[]> tails;
         final SavedReferences references;
         final IntList queue = new IntList();
         final Vector3d origin = new Vector3d();
         long followed;
         double followDistance;
 
-        State(ArrayChanges.Copy<int[]> links, SavedReferences references) {
+        State(ArrayChanges.Copy<int[]> links, ArrayChanges.Copy<int[]> tails, SavedReferences references) {
             this.links = links;
+            this.tails = tails;
             this.references = references;
         }
     }

@@ -5,14 +5,16 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 
-/** Keeps each entity in the chunks that suit it: those of its level, with a render matrix if it needs one. */
+/** Keeps each entity in the chunks that suit it: those of its level or of a {@linkplain Tails tail}, with a render matrix if it needs one. */
 final class Levels {
     /*
      * A leaf moves at once, so that a scene built from the top never fills chunks only to empty them again. Anything
      * with a subtree waits for the flush, where all moved subtrees are re-levelled together, each node once.
      *
-     * A home is a level, doubled, plus one if the entity has a render matrix.
+     * A home is a partition, doubled, plus one if the entity has a render matrix.
      */
+
+    final Tails tails = new Tails();
 
     private final World world;
     private final PoseTypes types;
@@ -118,7 +120,13 @@ final class Levels {
         }
     }
 
+    /** For an entity that is about to lose its transform. */
+    void forget(long entity) {
+        tails.count(world.chunkOf(entity).partition(ParentColumn.TYPE), -1);
+    }
+
     void trim() {
+        tails.trim(world.entityIndexLimit());
         queued.trim();
         stale.trim();
         stack.trim();
@@ -191,7 +199,14 @@ final class Levels {
         for (int i = 0; computed != null && i < computed.references.length; i++) {
             home = below(computed.references[i].source, home);
         }
-        return home;
+        int above = Tails.levelOf(home / 2) - 1;
+        if (above < Tails.FIRST || computed != null) {
+            return home;
+        }
+        // The tail and the next level are both right, so one that is in either stays, and its subtree with it.
+        int present = home(node) / 2;
+        int tail = Tails.partition(above, true);
+        return present == tail || (present != home / 2 && tails.hasRoom(above)) ? 2 * tail + home % 2 : home;
     }
 
     /** Returns a home that is at least the given one, and also right for depending on a source. */
@@ -199,13 +214,17 @@ final class Levels {
         if (source == 0) {
             return home;
         }
-        int under = home(source) + 2;
-        return Math.max(under, home) | ((under | home) & 1);
+        int above = home(source);
+        int under = 2 * Tails.partition(Tails.levelOf(above / 2) + 1, false);
+        return Math.max(under, home) | ((above | home) & 1);
     }
 
     private void move(int node, int home) {
         long entity = world.entityAt(node);
+        int from = home(node) / 2;
         world.setPartition(entity, ParentColumn.TYPE, home / 2);
+        tails.count(from, -1);
+        tails.count(home / 2, 1);
         if (home % 2 == 1) {
             world.add(entity, types.render());
         } else {

@@ -29,6 +29,9 @@ public final class LoadedLinks {
     private final int[] children;
 
     private final Map<Integer, Function> functions = new TreeMap<>();
+    /** Those that may belong in a tail, which the next flush decides. */
+    private final IntList deep = new IntList();
+
     private int childCount;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -56,8 +59,19 @@ public final class LoadedLinks {
         }
     }
 
-    /** Returns each entity's level, or throws if one depends on itself. */
-    public int[] levels() {
+    /** Returns the partition in which each entity starts, or throws if one depends on itself. */
+    public int[] partitions() {
+        int[] values = levels();
+        for (int node = 0; node < values.length; node++) {
+            if (values[node] > Tails.FIRST) {
+                deep.add(node);
+            }
+            values[node] = Tails.partition(Math.min(values[node], Tails.FIRST), false);
+        }
+        return values;
+    }
+
+    private int[] levels() {
         int[] levels = new int[parents.length];
         Arrays.fill(levels, UNKNOWN);
         IntList stack = new IntList();
@@ -103,7 +117,7 @@ public final class LoadedLinks {
         return levels[source] + 1;
     }
 
-    /** For entities that have just been made, at their levels. */
+    /** For entities that have just been made, in their partitions. */
     public void applyTo(TransformGraph graph) {
         World world = graph.world;
         for (int child : children) {
@@ -117,6 +131,9 @@ public final class LoadedLinks {
                 function.call,
                 function.everyPass,
                 Arrays.stream(function.sources).mapToLong(entities).toArray()));
+        for (int i = 0; i < deep.size(); i++) {
+            graph.levels.queue(indexOf(deep.get(i)));
+        }
     }
 
     /** Tells the hooks of each link, as they would hear of one that is made by a call. */

@@ -37,7 +37,7 @@ public final class TransformGraph {
 
     private final NodeFlags flags = new NodeFlags();
     public final CycleCheck cycles = new CycleCheck(links, references, flags);
-    private final Levels levels;
+    final Levels levels;
 
     public TransformGraph(World world, PoseTypes types) {
         this.world = world;
@@ -298,6 +298,7 @@ public final class TransformGraph {
 
     private void losesTransform(long entity) {
         int node = Entity.index(entity);
+        levels.forget(entity);
         links.unlink(node);
         switchOff(node);
         for (References.Edge edge = references.firstEdge(node); edge != null; edge = references.firstEdge(node)) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Each row's parent, and where that was last seen, so that the pass finds it without a look-up. */
 public final class ParentColumn extends Column {
-    /** Its partition is the entity's level: zero, or one more than the deepest of its parent and its references. That depends on when the world flushes, so digests take the graph's links instead. */
+    /** Its partition tells the entity's level, and whether it is in that level's tail. A level is zero, or one more than the deepest of its parent and its references. That depends on when the world flushes, so digests take the graph's links instead. */
     public static final ComponentType<ParentColumn> TYPE = ComponentType.of("TransformParent", ParentColumn::new)
             .asCosmetic()
             .partitioned()

@@ -61,19 +61,37 @@ final class ChunkResolver {
             return 0;
         }
         int size = chunk.chunk.size();
-        float[] out = openForWriting(chunk, chunk.out, count);
-        // The render matrix follows the world matrix, so it is never stale. A render pass may then overwrite it.
-        float[] drawn = chunk.drawn != null ? openForWriting(chunk, chunk.drawn, count) : null;
+        open(chunk, count);
+        if (chunk.evaluator == null && count > 1 && size > Long.SIZE) {
+            fetch(chunk, count * SPARSE_SHARE < size);
+        }
+        if (count == size) {
+            computeRows(chunk, kernel, 0, size);
+            return count;
+        }
+        for (int from = chunk.nextDirty(0), to; from < size; from = chunk.nextDirty(to)) {
+            to = chunk.nextClean(from);
+            computeRows(chunk, kernel, from, to);
+        }
+        return count;
+    }
+
+    /** Readies a chunk whose mask is complete, and has that many rows, for {@link #computeRows}. */
+    void open(PassChunk chunk, int count) {
+        markChanged(chunk, chunk.out, count);
+        if (chunk.drawn != null) {
+            markChanged(chunk, chunk.drawn, count);
+        }
         if (!render && chunk.derived != null && chunk.derived.remove(chunk.dirty) && !graph.posesLapsed) {
             graph.posesLapsed = true;
         }
-        Evaluator evaluator = chunk.evaluator;
-        if (evaluator == null && count > 1 && size > Long.SIZE) {
-            fetch(chunk, count * SPARSE_SHARE < size);
-        }
-        boolean oneRun = count == size && evaluator == null && chunk.renderPoses == null;
-        for (int from = oneRun ? 0 : chunk.nextDirty(0), to; from < size; from = oneRun ? size : chunk.nextDirty(to)) {
-            to = oneRun ? size : chunk.endOfRun(from);
+    }
+
+    /** Computes a range of dirty rows, in order. */
+    void computeRows(PassChunk chunk, Kernel kernel, int first, int end) {
+        float[] out = Raw.floats(chunk.out);
+        for (int from = first, to; from < end; from = to) {
+            to = chunk.endOfRun(from, end);
             Kernel chosen = to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel;
             float[] poses = chunk.posesOf(from, to);
             // A row with no parent is on level zero, unless it is computed.
@@ -84,16 +102,17 @@ final class ChunkResolver {
                 chunk.parents.verify(world, index.chunks, from, to);
                 chosen.children(poses, chunk.parents, index.matrices, out, from, to);
             }
-            if (evaluator != null) {
-                evaluate(chunk, evaluator, from);
+            if (chunk.evaluator != null) {
+                evaluate(chunk, chunk.evaluator, from);
             } else if (roots && (!Anchors.isZero(origin) || chunk.mayHaveAnchors())) {
                 offsetRoots(chunk, out, from, to);
             }
-            if (drawn != null) {
-                System.arraycopy(out, from * Raw.MATRIX, drawn, from * Raw.MATRIX, (to - from) * Raw.MATRIX);
+            // The render matrix follows the world matrix, so it is never stale. A render pass may then overwrite it.
+            if (chunk.drawn != null) {
+                int at = from * Raw.MATRIX;
+                System.arraycopy(out, at, Raw.floats(chunk.drawn), at, (to - from) * Raw.MATRIX);
             }
         }
-        return count;
     }
 
     /** Takes the translations of a range of roots from their anchors to the origin. */
@@ -124,14 +143,12 @@ final class ChunkResolver {
         return chunk.countDirty();
     }
 
-    /** Marks the matrices of the dirty rows as changed, and returns the column's floats. */
-    private static float[] openForWriting(PassChunk chunk, MatrixRows column, int count) {
+    private static void markChanged(PassChunk chunk, MatrixRows column, int count) {
         if (count == column.size()) {
             Raw.touch(column, 0, count);
         } else {
             Raw.touch(column, chunk.dirty);
         }
-        return Raw.floats(column);
     }
 
     /**

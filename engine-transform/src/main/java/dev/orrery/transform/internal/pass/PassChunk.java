@@ -4,6 +4,7 @@ import dev.orrery.ecs.Chunk;
 import dev.orrery.transform.internal.graph.Evaluator;
 import dev.orrery.transform.internal.graph.PoseTypes;
 import dev.orrery.transform.internal.graph.References;
+import dev.orrery.transform.internal.graph.Tails;
 import dev.orrery.transform.internal.kernel.Anchors;
 import dev.orrery.transform.internal.kernel.MatrixRows;
 import dev.orrery.transform.internal.kernel.ParentColumn;
@@ -17,6 +18,7 @@ final class PassChunk {
     static final int MOST_WORDS = Chunk.maxRows() / Long.SIZE;
 
     private static final float[] NO_POSES = {};
+    private static final long[] NO_ROWS = {};
 
     final Chunk chunk;
     final PassLevel level;
@@ -24,6 +26,9 @@ final class PassChunk {
     final ParentColumn parents;
     final MatrixRows out;
     final boolean referenced;
+    final boolean inTail;
+    /** In a tail: a bit for each row that {@link TailResolver} has yet to put in order. */
+    final long[] unordered;
     /** Set in the transform pass for a chunk with render matrices of its own. */
     final @Nullable MatrixRows drawn;
     /** Set for a chunk with render poses. */
@@ -50,6 +55,8 @@ final class PassChunk {
         out = chunk.read(types.matrices(render));
         parents = chunk.read(ParentColumn.TYPE);
         referenced = chunk.has(References.REFERENCED);
+        inTail = Tails.isTail(chunk.partition(ParentColumn.TYPE));
+        unordered = inTail ? new long[MOST_WORDS] : NO_ROWS;
         drawn = !render && chunk.has(types.render()) ? chunk.read(types.render()) : null;
         derived = chunk.has(DerivedPoses.TYPE) ? chunk.read(DerivedPoses.TYPE) : null;
         renderPoses = render && derived != null ? chunk.read(types.renderPose()) : null;
@@ -109,9 +116,9 @@ final class PassChunk {
         return renderPoses != null && derived != null && derived.contains(row) ? renderPoses : poses;
     }
 
-    /** Returns the end of the dirty rows from {@code from} on that the kernel can take together. */
-    int endOfRun(int from) {
-        int end = evaluator != null ? from + 1 : next(from, -1L);
+    /** Returns the end of the rows from {@code from} on, up to a limit, that the kernel can take together. */
+    int endOfRun(int from, int limit) {
+        int end = evaluator != null ? from + 1 : limit;
         if (renderPoses == null) {
             return end;
         }
@@ -144,6 +151,11 @@ final class PassChunk {
     /** Returns the first dirty row from {@code row} on, or the size. */
     int nextDirty(int row) {
         return next(row, 0);
+    }
+
+    /** Returns the first row from {@code row} on that is not dirty, or the size. */
+    int nextClean(int row) {
+        return next(row, -1L);
     }
 
     private int next(int row, long flip) {

@@ -7,6 +7,7 @@ import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.PoseTypes;
 import dev.orrery.transform.internal.graph.SideArrays;
+import dev.orrery.transform.internal.graph.Tails;
 import dev.orrery.transform.internal.kernel.MatrixRows;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ final class PassIndex {
         if (render && !drawnApart) {
             return;
         }
-        int number = chunk.partition(ParentColumn.TYPE);
+        int number = Tails.levelOf(chunk.partition(ParentColumn.TYPE));
         while (levels.size() <= number) {
             levels.add(new PassLevel(levels.size()));
         }

@@ -26,6 +26,8 @@ final class PassLevel {
 
     final int number;
     final ArrayList<PassChunk> chunks = new ArrayList<>(1);
+    /** The chunks of its tail, which follow once the others are done. */
+    final ArrayList<PassChunk> tail = new ArrayList<>();
 
     /** Whether any chunk holds entities that computed ones depend on. */
     boolean referenced;
@@ -46,12 +48,13 @@ final class PassLevel {
 
     void clear() {
         chunks.clear();
+        tail.clear();
         Arrays.fill(marked, null);
         referenced = false;
     }
 
     void add(PassChunk chunk) {
-        chunks.add(chunk);
+        (chunk.inTail ? tail : chunks).add(chunk);
         referenced |= chunk.referenced;
         if (marked.length < chunks.size()) {
             marked = new PassChunk[2 * chunks.size()];
@@ -74,7 +77,9 @@ final class PassLevel {
 
     /** Once for each chunk in a pass. */
     void mark(PassChunk chunk) {
-        marked[markedCount++] = chunk;
+        if (!chunk.inTail) {
+            marked[markedCount++] = chunk;
+        }
     }
 
     /** Returns the number of chunks to visit. */
@@ -84,6 +89,15 @@ final class PassLevel {
 
     PassChunk work(int index) {
         return reach == Reach.PUSHED ? marked[index] : chunks.get(index);
+    }
+
+    /** Returns the number of chunks that have been visited, once the tail has been too. */
+    int visitedCount() {
+        return workCount() + tail.size();
+    }
+
+    PassChunk visited(int index) {
+        return index < workCount() ? work(index) : tail.get(index - workCount());
     }
 
     /** Returns about how many rows the visits are worth, from a sample of them. */

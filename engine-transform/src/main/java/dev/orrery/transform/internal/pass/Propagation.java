@@ -58,6 +58,7 @@ public final class Propagation {
     private final JobOptions seedOptions;
     private final PassIndex index;
     private final ChunkResolver resolver;
+    private final TailResolver tails;
     /** The written local poses, or for the render pass the new world matrices. */
     private final Query moved;
     /** The functions that ask for another evaluation, or for the render pass the written render poses. */
@@ -97,6 +98,7 @@ public final class Propagation {
                 JobOptions.named(category + " changes").withCategory(category).withBatchSize(CHUNKS_PER_SEED_BATCH);
         index = new PassIndex(world, types, render);
         resolver = new ChunkResolver(graph, index, render);
+        tails = new TailResolver(world, index, resolver);
         moved = (render
                         ? world.query().all(types.render()).changed(types.world())
                         : world.query().changed(types.local()))
@@ -159,10 +161,14 @@ public final class Propagation {
             seeded = new PassChunk[index.byChunk.length];
         }
         for (int number = 0; everything && number < index.levelCount(); number++) {
-            List<PassChunk> chunks = index.level(number).chunks;
-            for (int i = 0; i < chunks.size(); i++) {
-                enter(chunks.get(i)).markAll();
-            }
+            markAll(index.level(number).chunks);
+            markAll(index.level(number).tail);
+        }
+    }
+
+    private void markAll(List<PassChunk> chunks) {
+        for (int i = 0; i < chunks.size(); i++) {
+            enter(chunks.get(i)).markAll();
         }
     }
 
@@ -227,11 +233,11 @@ public final class Propagation {
     }
 
     private void spread(PassLevel level, long totals) {
-        int count = (int) totals;
+        int count = (int) totals + (level.tail.isEmpty() ? 0 : tails.compute(level.tail, pass));
         int fullChunks = (int) (totals >>> 32);
-        for (int i = 0; level.referenced && i < level.workCount(); i++) {
-            if (level.work(i).referenced) {
-                pushToComputed(level.work(i));
+        for (int i = 0; level.referenced && i < level.visitedCount(); i++) {
+            if (level.visited(i).referenced) {
+                pushToComputed(level.visited(i));
             }
         }
         computed += count;
@@ -251,8 +257,8 @@ public final class Propagation {
     /** Returns false if there are more children than the budget, in which case a sweep finds the rest. */
     private boolean pushToChildren(PassLevel parents, long budget) {
         long left = budget;
-        for (int i = 0; i < parents.workCount() && left >= 0; i++) {
-            PassChunk chunk = parents.work(i);
+        for (int i = 0; i < parents.visitedCount() && left >= 0; i++) {
+            PassChunk chunk = parents.visited(i);
             for (int row = chunk.nextDirty(0); row < chunk.chunk.size(); row = chunk.nextDirty(row + 1)) {
                 int parent = Entity.index(chunk.chunk.entity(row));
                 left -= (long) PARENTS_PER_CHILD * links.childCount(parent);

@@ -1,0 +1,56 @@
+package dev.orrery.transform.internal.graph;
+
+import dev.orrery.ecs.ArrayChanges;
+import java.util.Arrays;
+
+/**
+ * How many entities are in each level's tail. A tail holds descendants of its level, of any depth, and the pass computes
+ * it on one thread, right after that level. So a long chain takes a chunk for hundreds of links, and not for each.
+ */
+public final class Tails {
+    /** The first level that has one. Skeletons and scene graphs end above it, and so are wholly in parallel levels. */
+    static final int FIRST = 32;
+
+    /** A pass looks at all of a tail, which at this size takes about a microsecond. What does not fit starts the next level. */
+    private static final int MOST_ROWS = 256;
+
+    final ArrayChanges<int[]> changes = new ArrayChanges<>(int[]::new);
+    /** By level. */
+    int[] sizes = new int[0];
+
+    /** Returns the partition of a level's chunks, or of its tail's. */
+    static int partition(int level, boolean tail) {
+        return 2 * level + (tail ? 1 : 0);
+    }
+
+    public static int levelOf(int partition) {
+        return partition >> 1;
+    }
+
+    public static boolean isTail(int partition) {
+        return (partition & 1) != 0;
+    }
+
+    boolean hasRoom(int level) {
+        return level >= sizes.length || sizes[level] < MOST_ROWS;
+    }
+
+    /** Notes that a partition has gained entities, or lost them. */
+    void count(int partition, int more) {
+        if (isTail(partition)) {
+            int level = levelOf(partition);
+            if (level >= sizes.length) {
+                sizes = Arrays.copyOf(sizes, 2 * level);
+            }
+            changes.mark(level);
+            sizes[level] += more;
+        }
+    }
+
+    /** There are no more levels than entities. */
+    void trim(int indexLimit) {
+        if (SideArrays.isOversized(sizes.length, indexLimit)) {
+            sizes = Arrays.copyOf(sizes, indexLimit);
+        }
+    }
+}

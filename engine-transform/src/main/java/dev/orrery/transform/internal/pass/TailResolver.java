@@ -1,0 +1,125 @@
+package dev.orrery.transform.internal.pass;
+
+import dev.orrery.ecs.World;
+import dev.orrery.transform.internal.graph.IntList;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+import dev.orrery.transform.internal.kernel.ScalarKernel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** Computes a level's tail, whose rows depend on each other, once the level is done. For the steering thread. */
+final class TailResolver {
+    /*
+     * Rows lie in any order, so each pass puts them in order anew, and nothing can be out of date. A row that was made
+     * after its parent mostly lies after it too, and such rows go to the kernel as one run.
+     */
+
+    private final World world;
+    private final PassIndex index;
+    private final ChunkResolver resolver;
+
+    /** The chunk and the row of each entity that waits for its parent. */
+    private final IntList waiting = new IntList();
+    /** The chunk, the first row and the end of each run of dirty rows, parents first. */
+    private final IntList runs = new IntList();
+
+    // The run that is still growing.
+    private int runChunk;
+    private int runFrom;
+    private int runTo;
+
+    TailResolver(World world, PassIndex index, ChunkResolver resolver) {
+        this.world = world;
+        this.index = index;
+        this.resolver = resolver;
+    }
+
+    /** Returns the number of rows that it computed. */
+    int compute(List<PassChunk> tail, long pass) {
+        for (int i = 0; i < tail.size(); i++) {
+            PassChunk chunk = tail.get(i);
+            chunk.enter(pass);
+            chunk.parents.verify(world, index.chunks, 0, chunk.chunk.size());
+            Arrays.fill(chunk.unordered, -1L);
+        }
+        waiting.clear();
+        runs.clear();
+        runFrom = runTo = 0;
+        for (int i = 0; i < tail.size(); i++) {
+            PassChunk chunk = tail.get(i);
+            for (int row = 0; row < chunk.chunk.size(); row++) {
+                if (isSet(chunk.unordered, row)) {
+                    order(chunk, row, pass);
+                }
+            }
+        }
+        endRun();
+        int computed = 0;
+        for (int i = 0; i < tail.size(); i++) {
+            int count = tail.get(i).countDirty();
+            if (count > 0) {
+                resolver.open(tail.get(i), count);
+            }
+            computed += count;
+        }
+        for (int at = 0; at < runs.size(); at += 3) {
+            // A vector kernel would wait for each parent's overlapping stores.
+            resolver.computeRows(chunkAt(runs.get(at)), ScalarKernel.INSTANCE, runs.get(at + 1), runs.get(at + 2));
+        }
+        return computed;
+    }
+
+    /** Puts a row in order, after those of its ancestors that are not yet. */
+    private void order(PassChunk first, int firstRow, long pass) {
+        PassChunk chunk = first;
+        int row = firstRow;
+        while (true) {
+            ParentColumn parents = chunk.parents;
+            PassChunk above = index.byChunk[parents.chunks[row]];
+            int aboveRow = parents.rows[row];
+            if (above != null && above.inTail && isSet(above.unordered, aboveRow)) {
+                waiting.add(row);
+                waiting.add(chunk.chunk.index());
+                chunk = above;
+                row = aboveRow;
+                continue;
+            }
+            chunk.unordered[row >> 6] &= ~(1L << row);
+            if (isSet(chunk.dirty, row) || (above != null && above.pass == pass && isSet(above.dirty, aboveRow))) {
+                chunk.dirty[row >> 6] |= 1L << row;
+                append(chunk.chunk.index(), row);
+            }
+            if (waiting.isEmpty()) {
+                return;
+            }
+            chunk = chunkAt(waiting.removeLast());
+            row = waiting.removeLast();
+        }
+    }
+
+    private void append(int chunk, int row) {
+        if (chunk != runChunk || row != runTo) {
+            endRun();
+            runChunk = chunk;
+            runFrom = row;
+        }
+        runTo = row + 1;
+    }
+
+    private void endRun() {
+        if (runTo > runFrom) {
+            runs.add(runChunk);
+            runs.add(runFrom);
+            runs.add(runTo);
+        }
+    }
+
+    private PassChunk chunkAt(int chunk) {
+        return Objects.requireNonNull(index.byChunk[chunk]);
+    }
+
+    private static boolean isSet(long[] mask, int row) {
+        return (mask[row >> 6] >>> row & 1) != 0;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.orrery.transform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orrery.ecs.Chunk;
+import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.SaveFormat;
+import dev.orrery.ecs.WorldSnapshot;
+import dev.orrery.transform.internal.graph.Tails;
+import dev.orrery.transform.internal.kernel.ParentColumn;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Which chunks the entities of deep hierarchies share. */
+class DeepLevelsTest extends SceneFixture {
+    private static final int LINKS = 2500;
+    /** 32 levels of one entity, and then ten of one entity and a tail. */
+    private static final int CHUNKS_OF_A_CHAIN = 52;
+
+    private List<Chunk> chunks() {
+        List<Chunk> chunks = new ArrayList<>();
+        world.query().all(LocalTransform.TYPE).build().forEach((chunk, rows) -> chunks.add(chunk));
+        return chunks;
+    }
+
+    private void assertOneCompactChain(long root) {
+        transforms.setPosition(root, 1, 0, 0);
+        assertThat(resolve()).isEqualTo(LINKS);
+        assertThat(chunks()).hasSize(CHUNKS_OF_A_CHAIN);
+        int links = 0;
+        for (long link = root; link != Entity.NONE; link = hierarchy.firstChild(link)) {
+            assertThat(x(link)).isEqualTo(++links);
+        }
+        assertThat(links).isEqualTo(LINKS);
+    }
+
+    @Test
+    void aChainSharesChunksWhetherItIsBuiltCopiedOrLoaded() throws IOException {
+        long built = chain(LINKS)[0];
+        assertOneCompactChain(built);
+
+        SaveFormat format = SaveFormat.builder().build();
+        byte[] saved = format.toBytes(world, new long[] {built});
+        world.destroy(built);
+        long loaded = format.load(world, saved)[0];
+        assertOneCompactChain(loaded);
+
+        DeepLevelsTest other = new DeepLevelsTest();
+        other.assertOneCompactChain(other.hierarchy.instantiate(world, loaded));
+    }
+
+    @Test
+    void aChainThatIsBuiltFromTheBottomSharesChunks() {
+        long top = root(1);
+        for (int i = 1; i < LINKS; i++) {
+            long above = root(1);
+            hierarchy.setParent(top, above);
+            top = above;
+        }
+        assertOneCompactChain(top);
+    }
+
+    @Test
+    void linksThatLeaveOrThatARestoreTakesAwayGiveTheirRoomBack() {
+        WorldSnapshot empty = new WorldSnapshot();
+        world.snapshot(empty);
+        long[] chain = chain(LINKS);
+        for (long link : chain) {
+            hierarchy.setParent(link, Entity.NONE);
+        }
+        world.flush();
+        for (int i = 1; i < LINKS; i++) {
+            hierarchy.setParent(chain[i], chain[i - 1]);
+        }
+        assertOneCompactChain(chain[0]);
+
+        world.restore(empty);
+        assertOneCompactChain(chain(LINKS)[0]);
+    }
+
+    @Test
+    void manyDeepChainsLeaveOnlyAFewHundredOfEachLevelToOneThread() {
+        for (int rope = 0; rope < 1000; rope++) {
+            chain(40);
+        }
+        assertThat(resolve()).isEqualTo(40_000);
+        Map<Integer, Integer> tails = new HashMap<>();
+        for (Chunk chunk : chunks()) {
+            if (Tails.isTail(chunk.partition(ParentColumn.TYPE))) {
+                tails.merge(chunk.partition(ParentColumn.TYPE), chunk.size(), Integer::sum);
+            }
+        }
+        assertThat(tails.values()).hasSize(7).containsOnly(256);
+    }
+}
