@@ -33,7 +33,7 @@ final class Activation {
     int outerEntries;
 
     /** In an open group's activation: whether its gate or a job of it may be unfinished. */
-    boolean unsettled;
+    private boolean unsettled;
     /** The output that is being written, until the batch ends or schedules a job. */
     OrderedOutput.@Nullable Segment<?> segment;
 
@@ -50,6 +50,37 @@ final class Activation {
         batch = from;
         sequence = 0;
         segment = null;
+    }
+
+    boolean isUnsettled() {
+        return unsettled;
+    }
+
+    /** For the topmost activation. */
+    void setUnsettled(boolean value) {
+        unsettled = value;
+        setTopmost(true);
+    }
+
+    /** Tells an open group whether its thread is working for it directly. */
+    void setTopmost(boolean topmost) {
+        JobGroup opened = group;
+        if (opened != null && node == null) {
+            opened.settledOpener = topmost && !unsettled ? Thread.currentThread() : null;
+        }
+    }
+
+    /** Leaves it as a new one, but for what each push sets. */
+    void clear() {
+        setTopmost(false);
+        node = null;
+        // Only what works for a group has the rest.
+        if (group != null) {
+            group = null;
+            order = null;
+            segment = null;
+            unsettled = false;
+        }
     }
 
     boolean isTimed() {

@@ -101,6 +101,7 @@ final class ActivationStack {
 
     private Activation push(Lane lane) {
         Activation activation = above(top);
+        top.setTopmost(false);
         top = activation;
         if (activation.lane != lane) {
             activation.lane = lane;
@@ -114,15 +115,9 @@ final class ActivationStack {
         while (top != activation) {
             pop(top);
         }
+        activation.clear();
         top = activation.below;
-        activation.node = null;
-        // Only what works for a group has the rest.
-        if (activation.group != null) {
-            activation.group = null;
-            activation.order = null;
-            activation.segment = null;
-            activation.unsettled = false;
-        }
+        top.setTopmost(true);
     }
 
     /** Any thread. Shows the running jobs of about this moment, for diagnosis. */

@@ -27,6 +27,10 @@ public final class JobGroup implements Jobs {
     /** While an output holds buffers, the program order goes on from round to round. */
     final AtomicInteger undrainedOutputs = new AtomicInteger();
 
+    /** The opening thread, while it is in no job and has nothing to wait for. Others only find that it is not theirs. */
+    @Nullable
+    Thread settledOpener;
+
     private final Graph graph;
     private final Object owner;
     private final JobOptions options;
@@ -72,7 +76,7 @@ public final class JobGroup implements Jobs {
         if (group == null) {
             return null;
         }
-        if (activation.unsettled) {
+        if (activation.isUnsettled()) {
             group.settle(activation);
         }
         return group.owner;
@@ -100,7 +104,7 @@ public final class JobGroup implements Jobs {
             opener = runner;
         }
         Activation activation = runner.stack.pushGroup(this);
-        activation.unsettled = gateNode != null;
+        activation.setUnsettled(gateNode != null);
         activation.sequence = nextSequence;
         opening = gateNode;
         this.gate = gateNode;
@@ -117,6 +121,12 @@ public final class JobGroup implements Jobs {
         return activation.group == this && activation.node == null;
     }
 
+    /** As {@link #isOpenedByCaller()}, and false too if {@link #awaitOwner()} would wait. It is one comparison. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isSettledForCaller() {
+        return settledOpener == Thread.currentThread();
+    }
+
     /**
      * Returns what {@link #awaitOwner()} would, for whichever group the caller works, if that needs no waiting and the caller
      * is the thread that last opened this group. Otherwise it returns null. It is much cheaper than that method.
@@ -128,7 +138,7 @@ public final class JobGroup implements Jobs {
         }
         Activation activation = runner.stack.top();
         JobGroup group = activation.group;
-        return group == null || activation.unsettled ? null : group.owner;
+        return group == null || activation.isUnsettled() ? null : group.owner;
     }
 
     /**
@@ -214,7 +224,7 @@ public final class JobGroup implements Jobs {
 
     /** The loop is not a member, since its caller outlasts it, but what it schedules is. */
     ProgramOrder addBlockingLoop(Activation activation) {
-        if (activation.unsettled) {
+        if (activation.isUnsettled()) {
             settle(activation);
         }
         return nextOrder(activation);
@@ -229,7 +239,7 @@ public final class JobGroup implements Jobs {
             order.groupNode = above.groupNode;
         } else {
             order.groupNode = node != null ? node : startNode();
-            activation.unsettled = true;
+            activation.setUnsettled(true);
         }
         return order;
     }
@@ -270,7 +280,7 @@ public final class JobGroup implements Jobs {
         Waiting.refuseInsideJob(
                 graph.runners.current(), "A wait for a group's jobs", "Open the group outside the scheduler's jobs.");
         advanceGate().complete();
-        activation.unsettled = false;
+        activation.setUnsettled(false);
     }
 
     /** Any thread. Returns the number of points in the round at about this moment. */

@@ -245,4 +245,37 @@ class JobGroupTest {
             assertThat(outer.peekCallersOwner()).isNull();
         }
     }
+
+    @Test
+    void aGroupIsSettledOnlyForItsOpenerAndOnlyWhileThatWorksForItDirectly() {
+        try (JobScheduler jobs = JobScheduler.create(0)) {
+            JobScope scope = jobs.newScope();
+            JobGroup outer = scope.newGroup("outer");
+            JobGroup inner = scope.newGroup("inner");
+            JobHandle gate = scope.schedule(() -> log.add("in the gate: " + outer.isSettledForCaller()));
+            JobHandle foreign = scope.schedule(() -> log.add("in another job: " + outer.isSettledForCaller()), gate);
+            outer.open(gate);
+            assertThat(outer.isSettledForCaller()).isFalse();
+            JobGroup.awaitOwner();
+            assertThat(outer.isSettledForCaller()).isTrue();
+            assertThat(CompletableFuture.supplyAsync(outer::isSettledForCaller).join())
+                    .isFalse();
+            foreign.complete();
+            assertThat(outer.isSettledForCaller()).isTrue();
+
+            outer.schedule(() -> log.add("in its job: " + outer.isSettledForCaller()))
+                    .complete();
+            assertThat(outer.isSettledForCaller()).isFalse();
+            JobGroup.awaitOwner();
+            assertThat(log).containsExactly("in the gate: false", "in another job: false", "in its job: false");
+
+            inner.open(JobHandle.DONE);
+            assertThat(outer.isSettledForCaller()).isFalse();
+            inner.seal();
+            assertThat(inner.isSettledForCaller()).isFalse();
+            assertThat(outer.isSettledForCaller()).isTrue();
+            outer.seal();
+            assertThat(outer.isSettledForCaller()).isFalse();
+        }
+    }
 }

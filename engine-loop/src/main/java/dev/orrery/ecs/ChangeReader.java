@@ -152,10 +152,11 @@ final class ChangeReader {
 
     /** Any thread may call it, once for each index of the run. */
     void visit(ChunkVisitor visitor, int from, int to, Rows scratch) {
+        boolean inJob = world.guard.isCallerInJob();
         for (int at = from; at < to; at++) {
             Rows rows = rows(at, scratch);
             if (rows != null) {
-                world.storage.chunk(selected[at]).visit(visitor, rows);
+                world.storage.chunk(selected[at]).visit(visitor, rows, inJob);
             }
         }
     }

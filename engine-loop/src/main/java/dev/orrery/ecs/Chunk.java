@@ -163,9 +163,17 @@ public final class Chunk {
         return (C) column;
     }
 
-    void visit(ChunkVisitor visitor, Rows rows) {
+    void visit(ChunkVisitor visitor, Rows rows, boolean inJob) {
+        if (inJob) {
+            visitInJob(visitor, rows);
+        } else {
+            visitor.visit(this, rows);
+        }
+    }
+
+    private void visitInJob(ChunkVisitor visitor, Rows rows) {
         Thread caller = Thread.currentThread();
-        visitingThread = components.world.guard.isCallerInUpdate() ? null : caller;
+        visitingThread = caller;
         try {
             visitor.visit(this, rows);
         } finally {

@@ -190,9 +190,7 @@ public abstract class Column {
     @SuppressWarnings("ReferenceEquality")
     private @Nullable RowChanges checkWrite() {
         if (readOnly
-                || (guard.isClosed()
-                        && writer != Thread.currentThread()
-                        && !guard.mayTickingThreadWrite(component.number))) {
+                || (guard.isClosed() && writer != Thread.currentThread() && !guard.mayUpdateWrite(component.number))) {
             checkCaller();
         }
         return changes;

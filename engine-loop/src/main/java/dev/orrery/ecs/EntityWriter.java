@@ -48,7 +48,7 @@ public final class EntityWriter<C extends Column> {
             column = world.write(entity, type);
         }
         // The call has a branch of its own here, which stays cold however often other checks take theirs.
-        if (guard.isClosed() && !guard.mayTickingThreadWrite(component.number)) {
+        if (guard.isClosed() && !guard.mayUpdateWrite(component.number)) {
             component.checkWrite();
         }
         RowChanges changes = column.changes;

@@ -156,9 +156,10 @@ public final class Query {
                 visitChanges(reader, visitor, from, to, parallel);
                 return;
             }
+            boolean inJob = world.guard.isCallerInJob();
             for (int i = from; i < to; i++) {
                 Chunk chunk = world.storage.chunk(chunks[i]);
-                chunk.visit(visitor, chunk.allRows);
+                chunk.visit(visitor, chunk.allRows, inJob);
             }
         } finally {
             world.structure.visits.decrementAndGet();

@@ -3,7 +3,6 @@ package dev.orrery.loop;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Query;
 import dev.orrery.jobs.ContinuingJob;
-import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.JobStatus;
@@ -24,7 +23,7 @@ final class StageRun {
     final @Nullable Jobs jobs;
     private final ContinuingJob start = this::start;
     private final ContinuingJob resume = this::resume;
-    private final ParallelJob inline = (from, to) -> advance();
+    private final Runnable inline = this::advance;
 
     /** Whether the caller stays until the run has ended, so that large steps must be blocking loops. */
     private boolean blocking;
@@ -101,20 +100,11 @@ final class StageRun {
         }
     }
 
-    /** A loop of one index stays on this thread, and shows in the trace. */
     private void advanceHere() {
         if (jobs == null) {
             advance();
-            return;
-        }
-        try {
-            jobs.parallelFor(stage.options, 1, inline);
-        } catch (JobFailedException failed) {
-            Throwable cause = failed.getCause();
-            if (cause instanceof Error error) {
-                throw error;
-            }
-            throw cause instanceof RuntimeException thrown ? thrown : failed;
+        } else {
+            jobs.scheduler().trace(stage.options, inline);
         }
     }
 

@@ -102,10 +102,10 @@ public final class AccessGuard {
         return closed;
     }
 
-    /** Returns whether the caller is a system's {@code update}, whose thread runs other systems' jobs when it waits. */
-    public boolean isCallerInUpdate() {
+    /** Returns whether a phase runs, and the caller is no {@code update}, whose thread runs other systems' jobs when it waits. */
+    public boolean isCallerInJob() {
         SystemPermit running = updating;
-        return running != null && running.group().isOpenedByCaller();
+        return running != null && !running.group().isOpenedByCaller();
     }
 
     /** Throws unless the caller may read the resource. */
@@ -160,29 +160,31 @@ public final class AccessGuard {
     }
 
     /**
-     * Returns true only if the caller is the ticking thread, and may write the type without waiting. Once inlined it makes no
-     * call, so the compiler can lift it, and the loads around it, out of a loop of writes.
+     * Returns true only if the caller is a system's {@code update}, and may write the type without waiting. Once inlined it
+     * makes no call, so the compiler can lift it, and the loads around it, out of a loop of writes.
      */
-    public boolean mayTickingThreadWrite(int number) {
-        return grants(ownerOfTickingThread(), number, SystemPermit.WRITE);
+    public boolean mayUpdateWrite(int number) {
+        return updateHas(number, SystemPermit.WRITE);
     }
 
-    private @Nullable Object ownerOfTickingThread() {
+    private boolean updateHas(int number, byte right) {
         SystemPermit running = updating;
-        return running == null ? null : running.group().peekCallersOwner();
+        return running != null && running.group().isSettledForCaller() && grants(running, number, right);
     }
 
     private boolean isKnownToHave(int number, byte right) {
-        Object owner = ownerOfTickingThread();
-        return grants(owner != null || anyInFactory ? owner : JobGroup.awaitOwner(), number, right);
+        if (updateHas(number, right)) {
+            return true;
+        }
+        SystemPermit running = updating;
+        Object owner = running == null ? null : running.group().peekCallersOwner();
+        return (owner != null || anyInFactory ? owner : JobGroup.awaitOwner()) instanceof SystemPermit permit
+                && permit.guard == this
+                && grants(permit, number, right);
     }
 
-    private boolean grants(@Nullable Object owner, int number, byte right) {
-        return owner instanceof SystemPermit permit
-                && permit.guard == this
-                && !anyInFactory
-                && stoppedBy == null
-                && permit.has(number, right);
+    private boolean grants(SystemPermit permit, int number, byte right) {
+        return !anyInFactory && stoppedBy == null && permit.has(number, right);
     }
 
     /** Throws unless the caller may change the world's structure. */
@@ -238,6 +240,10 @@ public final class AccessGuard {
         if (anyInFactory && isCallerInFactory()) {
             throw new IllegalStateException("A service's factory " + verb + " " + what
                     + " during a phase. Ask for the service before the tick, or in the system's attach().");
+        }
+        SystemPermit running = updating;
+        if (running != null && running.group().isSettledForCaller()) {
+            return running;
         }
         if (JobGroup.awaitOwner() instanceof SystemPermit permit && permit.guard == this) {
             return permit;
