@@ -71,7 +71,7 @@ final class ModelRun implements AutoCloseable {
             }
         }
         edits.model.nodes.forEach(node -> node.written = false);
-        assertThat(world.entityCount()).as(name).isEqualTo(edits.model.nodes.size());
+        assertThat(world.entityCount()).as(name).isEqualTo(edits.model.nodes.size() + edits.padding.length);
         assertThat(pass.resolvedCount()).as("%s, round %d", name, round).isEqualTo(outOfDate);
         assertThat(renderPass.resolvedCount()).as(name).isLessThanOrEqualTo(drawnElsewhere);
     }

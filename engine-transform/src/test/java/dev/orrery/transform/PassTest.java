@@ -297,13 +297,14 @@ class PassTest extends SceneFixture {
     }
 
     @Test
-    void thePassGivesTheChosenKernelRunsOf32RowsOrMoreAndComputesShorterOnesToo() {
+    void thePassGivesTheChosenKernelRunsOfRowsAndComputesSingleRowsToo() {
         long root = root(1);
         long[] children = new long[200];
+        outgrowSmallWorld();
         Arrays.setAll(children, i -> child(root, i));
         resolve();
         for (int i = 0; i < children.length; i++) {
-            if (i != 31 && i != 64) {
+            if (i != 1 && i != 4) {
                 transforms.setPosition(children[i], -i, 0, 0);
             }
         }
@@ -327,7 +328,7 @@ class PassTest extends SceneFixture {
                 })
                 .run();
 
-        assertThat(runs).containsExactly(32, 135);
+        assertThat(runs).containsExactly(2, 195);
         assertThat(Arrays.stream(children)).allMatch(child -> matrix(child).equals(fresh(child)));
     }
 }

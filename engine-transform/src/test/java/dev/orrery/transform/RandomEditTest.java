@@ -58,6 +58,9 @@ class RandomEditTest {
             for (int scene = 0; scene < Integer.getInteger("orrery.scenes", 4); scene++) {
                 try (ModelRun run = new ModelRun(1000L * scene + seed, renderPoses, jobs, kernel, way)) {
                     for (int round = 0; round < 60; round++) {
+                        if (round % 20 == scene) {
+                            run.edits.togglePadding();
+                        }
                         run.edits.edit(run.edits.random.nextInt(round % 4 == 0 ? 30 : 4));
                         run.passAndCompare();
                     }
@@ -114,6 +117,9 @@ class RandomEditTest {
         try (JobScheduler jobs = JobScheduler.create(workers);
                 ModelRun run = new ModelRun(seed, seed % 3 != 0, jobs, kernel, way)) {
             RandomEdits edits = run.edits;
+            if (seed % 4 != 0) {
+                edits.togglePadding();
+            }
             for (int round = 0; round < 40; round++) {
                 if (round % 10 == 0) {
                     growDeepBush(edits);

@@ -9,9 +9,11 @@ import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.SceneModel.Node;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.joml.Matrix4x3d;
 import org.joml.Quaternionf;
 
@@ -22,6 +24,8 @@ final class RandomEdits {
     final World world = new World();
     final SceneModel model = new SceneModel();
     final Random random;
+    /** Bare entities, with which a small scene is stored as a large one is. */
+    long[] padding = {};
 
     private final Transforms transforms = Transforms.of(world);
     private final Hierarchy hierarchy = Hierarchy.of(world);
@@ -68,6 +72,13 @@ final class RandomEdits {
         }
         commands.playback();
         recording = false;
+    }
+
+    void togglePadding() {
+        Arrays.stream(padding).forEach(world::destroy);
+        padding = LongStream.generate(world::create)
+                .limit(padding.length == 0 ? 1100 : 0)
+                .toArray();
     }
 
     Node pick() {

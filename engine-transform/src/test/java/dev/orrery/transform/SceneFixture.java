@@ -11,6 +11,7 @@ import dev.orrery.loop.SystemContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.joml.Matrix4x3f;
 import org.joml.Quaternionf;
 import org.joml.Vector3f;
@@ -49,6 +50,11 @@ abstract class SceneFixture {
             chain[i] = child(i == 0 ? Entity.NONE : chain[i - 1], 1);
         }
         return chain;
+    }
+
+    /** Creates enough bare entities that each depth has chunks of its own. */
+    long[] outgrowSmallWorld() {
+        return LongStream.generate(world::create).limit(1100).toArray();
     }
 
     int resolve() {

@@ -10,13 +10,14 @@ import dev.orrery.transform.internal.graph.Tails;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Which chunks the entities of deep hierarchies share. */
-class DeepLevelsTest extends SceneFixture {
+/** Which chunks the entities of deep hierarchies and of small worlds share. */
+class TailsTest extends SceneFixture {
     private static final int LINKS = 2500;
     /** 32 levels of one entity, and then ten of one entity and a tail. */
     private static final int CHUNKS_OF_A_CHAIN = 52;
@@ -40,6 +41,7 @@ class DeepLevelsTest extends SceneFixture {
 
     @Test
     void aChainSharesChunksWhetherItIsBuiltCopiedOrLoaded() throws IOException {
+        outgrowSmallWorld();
         long built = chain(LINKS)[0];
         assertOneCompactChain(built);
 
@@ -49,12 +51,13 @@ class DeepLevelsTest extends SceneFixture {
         long loaded = format.load(world, saved)[0];
         assertOneCompactChain(loaded);
 
-        DeepLevelsTest other = new DeepLevelsTest();
+        TailsTest other = new TailsTest();
         other.assertOneCompactChain(other.hierarchy.instantiate(world, loaded));
     }
 
     @Test
     void aChainThatIsBuiltFromTheBottomSharesChunks() {
+        outgrowSmallWorld();
         long top = root(1);
         for (int i = 1; i < LINKS; i++) {
             long above = root(1);
@@ -66,6 +69,7 @@ class DeepLevelsTest extends SceneFixture {
 
     @Test
     void linksThatLeaveOrThatARestoreTakesAwayGiveTheirRoomBack() {
+        outgrowSmallWorld();
         WorldSnapshot empty = new WorldSnapshot();
         world.snapshot(empty);
         long[] chain = chain(LINKS);
@@ -84,6 +88,7 @@ class DeepLevelsTest extends SceneFixture {
 
     @Test
     void manyDeepChainsLeaveOnlyAFewHundredOfEachLevelToOneThread() {
+        outgrowSmallWorld();
         for (int rope = 0; rope < 1000; rope++) {
             chain(40);
         }
@@ -95,5 +100,47 @@ class DeepLevelsTest extends SceneFixture {
             }
         }
         assertThat(tails.values()).hasSize(7).containsOnly(256);
+    }
+
+    @Test
+    void aSmallWorldKeepsAllBelowItsRootsTogetherAndALargerOneKeepsLevels() throws IOException {
+        long[] chain = chain(10);
+        assertThat(resolve()).isEqualTo(10);
+        assertThat(chunks()).hasSize(2);
+        WorldSnapshot small = new WorldSnapshot();
+        world.snapshot(small);
+        SaveFormat format = SaveFormat.builder().build();
+        TailsTest other = new TailsTest();
+        format.load(other.world, format.toBytes(world));
+        assertThat(other.resolve()).isEqualTo(10);
+        assertThat(other.chunks()).hasSize(2);
+
+        long[] crowd = outgrowSmallWorld();
+        assertThat(resolve()).as("moving rows computes nothing").isZero();
+        assertThat(chunks()).hasSize(10);
+
+        Arrays.stream(crowd).forEach(world::destroy);
+        transforms.setPosition(chain[0], 2, 0, 0);
+        assertThat(resolve()).isEqualTo(10);
+        assertThat(x(chain[9])).isEqualTo(11);
+        assertThat(chunks()).hasSize(2);
+
+        outgrowSmallWorld();
+        world.flush();
+        world.restore(small);
+        outgrowSmallWorld();
+        world.flush();
+        assertThat(chunks()).hasSize(10);
+    }
+
+    @Test
+    void aLargeSceneThatIsBuiltFromTheTopLeavesTheTailBeforeMostOfItExists() {
+        long[] nodes = new long[20_000];
+        for (int i = 0; i < nodes.length; i++) {
+            nodes[i] = transforms.create(i == 0 ? Entity.NONE : nodes[(i - 1) / 4]);
+        }
+        long before = world.rowVersion();
+        world.flush();
+        assertThat(world.rowVersion()).as("no row is left to move").isEqualTo(before);
     }
 }

@@ -29,6 +29,7 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
         into.references.save();
         levels.saveQueue(into.queue);
         levels.tails.changes.save(levels.tails.sizes, into.tails);
+        into.smallWorld = levels.tails.smallWorld;
         into.origin.set(graph.origin.position);
         into.followed = graph.origin.followed;
         into.followDistance = graph.origin.followDistance;
@@ -40,6 +41,7 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
         from.references.restore();
         levels.restoreQueue(from.queue);
         levels.tails.sizes = levels.tails.changes.restore(levels.tails.sizes, from.tails);
+        levels.tails.smallWorld = from.smallWorld;
         graph.origin.position.set(from.origin);
         graph.origin.followed = from.followed;
         graph.origin.followDistance = from.followDistance;
@@ -80,6 +82,7 @@ final class GraphSnapshots implements SnapshotPart<GraphSnapshots.State> {
         final SavedReferences references;
         final IntList queue = new IntList();
         final Vector3d origin = new Vector3d();
+        boolean smallWorld = true;
         long followed;
         double followDistance;
 

@@ -1,7 +1,10 @@
 package dev.orrery.transform.internal.graph;
 
 import dev.orrery.ecs.Chunk;
+import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Entity;
+import dev.orrery.ecs.Query;
+import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 
@@ -24,6 +27,8 @@ final class Levels {
     private final IntList queued = new IntList();
     private final IntList stale = new IntList();
     private final IntList stack = new IntList();
+    private final Query transforms;
+    private final ChunkVisitor queueBelowRoots = this::queueBelowRoots;
 
     Levels(World world, PoseTypes types, Links links, References references, NodeFlags flags) {
         this.world = world;
@@ -31,6 +36,7 @@ final class Levels {
         this.links = links;
         this.references = references;
         this.flags = flags;
+        transforms = world.query().includingDisabled().all(types.local()).build();
     }
 
     /** For a node whose parent or references have changed. The caller may change structure. */
@@ -38,6 +44,12 @@ final class Levels {
         if (!stale.isEmpty()) {
             // A hook calls from within a flush, which may yet move what the node depends on.
             queue(node);
+            return;
+        }
+        if (followWorldSize()) {
+            // Now, while there is little to move. A large scene may be about to be built below it.
+            queue(node);
+            flush();
             return;
         }
         int home = rightHome(node);
@@ -68,6 +80,7 @@ final class Levels {
     }
 
     void flush() {
+        followWorldSize();
         for (int i = 0; i < queued.size(); i++) {
             int node = queued.get(i);
             boolean forced = flags.has(node, NodeFlags.FORCED);
@@ -91,6 +104,22 @@ final class Levels {
             settle(stale.get(i));
         }
         stale.clear();
+    }
+
+    /** Returns whether the roots have gained their tail or lost it. What lies just below them is then queued. */
+    boolean followWorldSize() {
+        boolean changed = tails.followWorldSize(world.entityCount());
+        if (changed) {
+            transforms.forEach(queueBelowRoots);
+        }
+        return changed;
+    }
+
+    private void queueBelowRoots(Chunk chunk, Rows rows) {
+        int left = tails.smallWorld ? Tails.partition(1, false) : Tails.partition(0, true);
+        for (int row = 0; row < chunk.size() && chunk.partition(ParentColumn.TYPE) == left; row++) {
+            queue(Entity.index(chunk.entity(row)));
+        }
     }
 
     /** Lists the nodes that wait for a flush, the forced ones as negative numbers. */
@@ -122,7 +151,9 @@ final class Levels {
 
     /** For an entity that is about to lose its transform. */
     void forget(long entity) {
-        tails.count(world.chunkOf(entity).partition(ParentColumn.TYPE), -1);
+        if (tails.sizes.length > 0) {
+            tails.count(world.chunkOf(entity).partition(ParentColumn.TYPE), -1);
+        }
     }
 
     void trim() {
@@ -200,13 +231,11 @@ final class Levels {
             home = below(computed.references[i].source, home);
         }
         int above = Tails.levelOf(home / 2) - 1;
-        if (above < Tails.FIRST || computed != null) {
+        if (computed != null || !tails.exists(above)) {
             return home;
         }
-        // The tail and the next level are both right, so one that is in either stays, and its subtree with it.
-        int present = home(node) / 2;
         int tail = Tails.partition(above, true);
-        return present == tail || (present != home / 2 && tails.hasRoom(above)) ? 2 * tail + home % 2 : home;
+        return home(node) / 2 == tail || tails.hasRoom(above) ? 2 * tail + home % 2 : home;
     }
 
     /** Returns a home that is at least the given one, and also right for depending on a source. */

@@ -29,9 +29,7 @@ public final class LoadedLinks {
     private final int[] children;
 
     private final Map<Integer, Function> functions = new TreeMap<>();
-    /** Those that may belong in a tail, which the next flush decides. */
-    private final IntList deep = new IntList();
-
+    private int[] depths = {};
     private int childCount;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -61,14 +59,11 @@ public final class LoadedLinks {
 
     /** Returns the partition in which each entity starts, or throws if one depends on itself. */
     public int[] partitions() {
-        int[] values = levels();
-        for (int node = 0; node < values.length; node++) {
-            if (values[node] > Tails.FIRST) {
-                deep.add(node);
-            }
-            values[node] = Tails.partition(Math.min(values[node], Tails.FIRST), false);
-        }
-        return values;
+        depths = levels();
+        // Which of the deeper ones fit in a tail is for the next flush to decide.
+        return Arrays.stream(depths)
+                .map(level -> Tails.partition(Math.min(level, Tails.FIRST_DEEP), false))
+                .toArray();
     }
 
     private int[] levels() {
@@ -131,8 +126,11 @@ public final class LoadedLinks {
                 function.call,
                 function.everyPass,
                 Arrays.stream(function.sources).mapToLong(entities).toArray()));
-        for (int i = 0; i < deep.size(); i++) {
-            graph.levels.queue(indexOf(deep.get(i)));
+        graph.levels.followWorldSize();
+        for (int number = 0; number < depths.length; number++) {
+            if (graph.levels.tails.exists(depths[number] - 1)) {
+                graph.levels.queue(indexOf(number));
+            }
         }
     }
 

@@ -5,18 +5,24 @@ import java.util.Arrays;
 
 /**
  * How many entities are in each level's tail. A tail holds descendants of its level, of any depth, and the pass computes
- * it on one thread, right after that level. So a long chain takes a chunk for hundreds of links, and not for each.
+ * it on one thread, right after that level. It is for where a level would have too few rows to pay for its chunks: deep in
+ * a chain, and below the roots of a small world.
  */
 public final class Tails {
-    /** The first level that has one. Skeletons and scene graphs end above it, and so are wholly in parallel levels. */
-    static final int FIRST = 32;
+    /** From here on, every level has one. Skeletons and scene graphs end above it, and so are wholly in parallel levels. */
+    static final int FIRST_DEEP = 32;
 
     /** A pass looks at all of a tail, which at this size takes about a microsecond. What does not fit starts the next level. */
-    private static final int MOST_ROWS = 256;
+    public static final int MOST_ROWS = 256;
+
+    /** The entities of a small world. It stays one up to twice as many, so that growing and shrinking pays for the moves. */
+    private static final int SMALL_WORLD = 512;
 
     final ArrayChanges<int[]> changes = new ArrayChanges<>(int[]::new);
     /** By level. */
     int[] sizes = new int[0];
+
+    boolean smallWorld = true;
 
     /** Returns the partition of a level's chunks, or of its tail's. */
     static int partition(int level, boolean tail) {
@@ -31,6 +37,17 @@ public final class Tails {
         return (partition & 1) != 0;
     }
 
+    /** Takes note of the world's size, and returns whether the roots have thereby gained their tail or lost it. */
+    boolean followWorldSize(int entities) {
+        boolean was = smallWorld;
+        smallWorld = entities <= (was ? 2 * SMALL_WORLD : SMALL_WORLD);
+        return smallWorld != was;
+    }
+
+    boolean exists(int level) {
+        return level >= FIRST_DEEP || (level == 0 && smallWorld);
+    }
+
     boolean hasRoom(int level) {
         return level >= sizes.length || sizes[level] < MOST_ROWS;
     }
@@ -40,7 +57,7 @@ public final class Tails {
         if (isTail(partition)) {
             int level = levelOf(partition);
             if (level >= sizes.length) {
-                sizes = Arrays.copyOf(sizes, 2 * level);
+                sizes = Arrays.copyOf(sizes, 2 * level + 1);
             }
             changes.mark(level);
             sizes[level] += more;

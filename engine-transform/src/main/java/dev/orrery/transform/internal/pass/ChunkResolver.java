@@ -30,8 +30,8 @@ final class ChunkResolver {
      */
     private static final int SPARSE_SHARE = 8;
 
-    /** Vectors gain nothing on shorter runs. */
-    private static final int SHORTEST_VECTOR_RUN = 32;
+    /** Vectors gain nothing on a single row. */
+    private static final int SHORTEST_VECTOR_RUN = 2;
 
     private static final long[] NONE_DIRTY = new long[PassChunk.MOST_WORDS];
 

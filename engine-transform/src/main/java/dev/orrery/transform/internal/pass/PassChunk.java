@@ -56,7 +56,7 @@ final class PassChunk {
         parents = chunk.read(ParentColumn.TYPE);
         referenced = chunk.has(References.REFERENCED);
         inTail = Tails.isTail(chunk.partition(ParentColumn.TYPE));
-        unordered = inTail ? new long[MOST_WORDS] : NO_ROWS;
+        unordered = inTail ? new long[wordsBelow(Tails.MOST_ROWS)] : NO_ROWS;
         drawn = !render && chunk.has(types.render()) ? chunk.read(types.render()) : null;
         derived = chunk.has(DerivedPoses.TYPE) ? chunk.read(DerivedPoses.TYPE) : null;
         renderPoses = render && derived != null ? chunk.read(types.renderPose()) : null;

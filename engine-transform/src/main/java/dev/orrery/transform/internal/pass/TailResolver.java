@@ -7,6 +7,7 @@ import dev.orrery.transform.internal.kernel.ScalarKernel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Computes a level's tail, whose rows depend on each other, once the level is done. For the steering thread. */
 final class TailResolver {
@@ -48,6 +49,11 @@ final class TailResolver {
         runFrom = runTo = 0;
         for (int i = 0; i < tail.size(); i++) {
             PassChunk chunk = tail.get(i);
+            if (chunk.countDirty() == chunk.chunk.size() && isInOrder(chunk)) {
+                Arrays.fill(chunk.unordered, 0);
+                append(chunk.chunk.index(), 0, chunk.chunk.size());
+                continue;
+            }
             for (int row = 0; row < chunk.chunk.size(); row++) {
                 if (isSet(chunk.unordered, row)) {
                     order(chunk, row, pass);
@@ -70,6 +76,29 @@ final class TailResolver {
         return computed;
     }
 
+    /** Returns whether each row has yet to be put in order, and has its parent before it or in order. */
+    private boolean isInOrder(PassChunk chunk) {
+        ParentColumn parents = chunk.parents;
+        int own = chunk.chunk.index();
+        for (int row = 0, size = chunk.chunk.size(); row < size; row++) {
+            int aboveRow = parents.rows[row];
+            if (parents.chunks[row] == own
+                    ? aboveRow >= row
+                    : isUnordered(index.byChunk[parents.chunks[row]], aboveRow)) {
+                return false;
+            }
+        }
+        long all = -1L;
+        for (long word : chunk.unordered) {
+            all &= word;
+        }
+        return all == -1L;
+    }
+
+    private static boolean isUnordered(@Nullable PassChunk chunk, int row) {
+        return chunk != null && chunk.inTail && isSet(chunk.unordered, row);
+    }
+
     /** Puts a row in order, after those of its ancestors that are not yet. */
     private void order(PassChunk first, int firstRow, long pass) {
         PassChunk chunk = first;
@@ -78,7 +107,7 @@ final class TailResolver {
             ParentColumn parents = chunk.parents;
             PassChunk above = index.byChunk[parents.chunks[row]];
             int aboveRow = parents.rows[row];
-            if (above != null && above.inTail && isSet(above.unordered, aboveRow)) {
+            if (above != null && isUnordered(above, aboveRow)) {
                 waiting.add(row);
                 waiting.add(chunk.chunk.index());
                 chunk = above;
@@ -88,7 +117,7 @@ final class TailResolver {
             chunk.unordered[row >> 6] &= ~(1L << row);
             if (isSet(chunk.dirty, row) || (above != null && above.pass == pass && isSet(above.dirty, aboveRow))) {
                 chunk.dirty[row >> 6] |= 1L << row;
-                append(chunk.chunk.index(), row);
+                append(chunk.chunk.index(), row, row + 1);
             }
             if (waiting.isEmpty()) {
                 return;
@@ -98,13 +127,13 @@ final class TailResolver {
         }
     }
 
-    private void append(int chunk, int row) {
-        if (chunk != runChunk || row != runTo) {
+    private void append(int chunk, int from, int to) {
+        if (chunk != runChunk || from != runTo) {
             endRun();
             runChunk = chunk;
-            runFrom = row;
+            runFrom = from;
         }
-        runTo = row + 1;
+        runTo = to;
     }
 
     private void endRun() {
