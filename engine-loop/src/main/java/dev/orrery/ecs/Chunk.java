@@ -284,9 +284,10 @@ public final class Chunk {
             column.clearRow(last);
         }
         setSize(last);
-        entities[row] = entities[last];
+        long moved = row == last ? Entity.NONE : entities[last];
         entities[last] = Entity.NONE;
-        return entities[row];
+        entities[row] = moved;
+        return moved;
     }
 
     /** Has every reader of changes see a row as one that has just come. */

@@ -32,6 +32,7 @@ final class RowChanges {
     /** The versions of the rows outside {@link #latest}. */
     private long[] versions = new long[0];
 
+    /** While it is zero, so are they all. */
     private long newestOfVersions;
 
     RowChanges(ChangeTracker tracker, Chunk chunk) {
@@ -157,7 +158,7 @@ final class RowChanges {
         if (allMarked || marks[row] != 0) {
             return PENDING;
         }
-        return (latest[row >> 6] >>> row & 1) != 0 ? latestVersion : versions[row];
+        return (latest[row >> 6] >>> row & 1) != 0 ? latestVersion : newestOfVersions == 0 ? 0 : versions[row];
     }
 
     /** Gives an empty row the version of the entity that moves into it. */
@@ -189,8 +190,10 @@ final class RowChanges {
         beforeResizingRows();
         marks[row] = marks[last];
         marks[last] = 0;
-        versions[row] = versions[last];
-        versions[last] = 0;
+        if (newestOfVersions != 0) {
+            versions[row] = versions[last];
+            versions[last] = 0;
+        }
         latest[row >> 6] = (latest[row >> 6] & ~(1L << row)) | (latest[last >> 6] >>> last & 1) << row;
         latest[last >> 6] &= ~(1L << last);
     }

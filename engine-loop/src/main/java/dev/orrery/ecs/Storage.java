@@ -122,7 +122,7 @@ final class Storage {
 
     void move(long entity, Table table) {
         long entry = entities.locate(entity);
-        move(chunk(Entities.chunkIn(entry)), Entities.rowIn(entry), chunkWithRoom(table));
+        move(entity, chunk(Entities.chunkIn(entry)), Entities.rowIn(entry), chunkWithRoom(table));
     }
 
     void destroy(long entity) {
@@ -136,9 +136,9 @@ final class Storage {
         }
     }
 
-    private void move(Chunk source, int row, Chunk target) {
+    private void move(long entity, Chunk source, int row, Chunk target) {
         try {
-            append(source.entity(row), target, source, row);
+            append(entity, target, source, row);
             vacate(source, row);
         } catch (Throwable failure) {
             stop(failure);
@@ -245,7 +245,7 @@ final class Storage {
         for (int source = open.size() - 2; source >= 0; source--) {
             Chunk from = open.get(source);
             while (source < open.size() - 1 && from.size() > 0) {
-                move(from, from.size() - 1, chunkWithRoom(table));
+                move(from.entity(from.size() - 1), from, from.size() - 1, chunkWithRoom(table));
             }
         }
     }

@@ -25,8 +25,7 @@ final class KernelTrial {
             Arrays.fill(column.values, 0.5f);
         }
         for (int row = 0; row < ROWS; row++) {
-            parents.chunks[row] = row / 50 % matrices.length;
-            parents.rows[row] = (short) row;
+            parents.locate(row, row / 50 % matrices.length, row);
         }
     }
 

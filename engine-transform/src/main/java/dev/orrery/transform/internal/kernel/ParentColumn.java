@@ -20,11 +20,12 @@ public final class ParentColumn extends Column {
     /** The bones of a crowd have their parents in two or three chunks. */
     private static final int MOST_SOURCES = 6;
 
-    /** The parents' entity indices; zero for a root. */
-    public int[] indices = new int[0];
+    private static final int ROW_BITS = 10;
+    private static final int INDEX_SHIFT = 36;
+    private static final long LOCATION = (1L << INDEX_SHIFT) - 1;
 
-    public int[] chunks = new int[0];
-    public short[] rows = new short[0];
+    /** The parent's entity index, or zero for a root, above its chunk and its row. A moving row takes one cache line along. */
+    private long[] parents = new long[0];
 
     /** A hint: most parents lay in another chunk than the previous row's, when they were last located. */
     public boolean scattered;
@@ -36,9 +37,31 @@ public final class ParentColumn extends Column {
 
     private int sourceCount;
 
+    public boolean isRoot(int row) {
+        return index(row) == 0;
+    }
+
+    /** Returns the index of the chunk in which a row's parent was last seen. */
+    public int chunk(int row) {
+        return (int) ((parents[row] & LOCATION) >>> ROW_BITS);
+    }
+
+    /** Returns the row in which it was seen there. */
+    public int row(int row) {
+        return (int) parents[row] & ((1 << ROW_BITS) - 1);
+    }
+
+    private int index(int row) {
+        return (int) (parents[row] >>> INDEX_SHIFT);
+    }
+
+    void locate(int row, int parentChunk, int parentRow) {
+        parents[row] = (parents[row] & ~LOCATION) | (long) parentChunk << ROW_BITS | parentRow;
+    }
+
     public void setParent(int row, int index) {
         markChanged(row);
-        indices[row] = index;
+        parents[row] = (long) index << INDEX_SHIFT;
         verifiedAt = NEVER;
     }
 
@@ -69,18 +92,17 @@ public final class ParentColumn extends Column {
         int jumps = 0;
         sourceCount = 0;
         for (int row = from, last = -1; row < to; row++) {
-            if (indices[row] == 0) {
+            if (isRoot(row)) {
                 continue;
             }
-            Chunk there = chunks[row] < all.length ? all[chunks[row]] : null;
+            Chunk there = chunk(row) < all.length ? all[chunk(row)] : null;
             // A parent outlives its children, so a living entity with its index is the parent.
-            if (there == null || rows[row] >= there.size() || Entity.index(there.entity(rows[row])) != indices[row]) {
-                long parent = world.entityAt(indices[row]);
-                chunks[row] = world.chunkOf(parent).index();
-                rows[row] = (short) world.rowOf(parent);
+            if (there == null || row(row) >= there.size() || Entity.index(there.entity(row(row))) != index(row)) {
+                long parent = world.entityAt(index(row));
+                locate(row, world.chunkOf(parent).index(), world.rowOf(parent));
             }
-            if (chunks[row] != last) {
-                last = chunks[row];
+            if (chunk(row) != last) {
+                last = chunk(row);
                 jumps++;
                 addSource(last);
             }
@@ -118,22 +140,18 @@ public final class ParentColumn extends Column {
 
     @Override
     protected void resize(int capacity) {
-        indices = Arrays.copyOf(indices, capacity);
-        chunks = Arrays.copyOf(chunks, capacity);
-        rows = Arrays.copyOf(rows, capacity);
+        parents = Arrays.copyOf(parents, capacity);
     }
 
     @Override
     protected void copyRow(int row, Column source, int sourceRow) {
         ParentColumn from = (ParentColumn) source;
-        indices[row] = from.indices[sourceRow];
-        chunks[row] = from.chunks[sourceRow];
-        rows[row] = from.rows[sourceRow];
+        parents[row] = from.parents[sourceRow];
         verifiedAt = from == this ? verifiedAt : NEVER;
     }
 
     @Override
     protected void clearRow(int row) {
-        indices[row] = 0;
+        parents[row] = 0;
     }
 }

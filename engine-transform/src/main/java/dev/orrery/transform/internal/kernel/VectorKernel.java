@@ -40,11 +40,11 @@ public final class VectorKernel implements Kernel {
         int lastChunk = -1;
         float[] parent = out;
         for (int row = from; row < to; row++) {
-            if (parents.chunks[row] != lastChunk) {
-                lastChunk = parents.chunks[row];
+            if (parents.chunk(row) != lastChunk) {
+                lastChunk = parents.chunk(row);
                 parent = matrices[lastChunk].values;
             }
-            int p = parents.rows[row] * Raw.MATRIX;
+            int p = parents.row(row) * Raw.MATRIX;
             int o = row * Raw.MATRIX;
             int at = row * Raw.POSE;
             float x = poses[at + 3];

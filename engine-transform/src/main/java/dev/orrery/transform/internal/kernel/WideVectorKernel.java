@@ -79,11 +79,10 @@ final class WideVectorKernel implements Kernel {
         float second = out[end + 1];
         float third = out[end + 2];
         float fourth = out[end + 3];
-        int[] chunks = parents.chunks;
-        short[] rows = parents.rows;
         for (int row = from; row < to; row++) {
             FloatVector pose = FloatVector.fromArray(WIDE, poses, row * Raw.POSE);
-            FloatVector parent = FloatVector.fromArray(WIDE, matrices[chunks[row]].values, rows[row] * Raw.MATRIX);
+            FloatVector parent =
+                    FloatVector.fromArray(WIDE, matrices[parents.chunk(row)].values, parents.row(row) * Raw.MATRIX);
             FloatVector local = pose.rearrange(A)
                     .mul(pose.rearrange(B).mul(S))
                     .add(pose.rearrange(C).mul(pose.rearrange(D).mul(T)))

@@ -95,7 +95,7 @@ final class ChunkResolver {
             Kernel chosen = to - from < SHORTEST_VECTOR_RUN ? ScalarKernel.INSTANCE : kernel;
             float[] poses = chunk.posesOf(from, to);
             // A row with no parent is on level zero, unless it is computed.
-            boolean roots = chunk.parents.indices[from] == 0;
+            boolean roots = chunk.parents.isRoot(from);
             if (roots) {
                 chosen.roots(poses, out, from, to);
             } else {
@@ -181,7 +181,7 @@ final class ChunkResolver {
                         + poses[(row + 1) * Raw.POSE - 1]
                         + out[row * Raw.MATRIX]
                         + out[(row + 1) * Raw.MATRIX - 1]
-                        + (float) (parents.indices[row] + parents.chunks[row] + parents.rows[row]);
+                        + (float) parents.row(row);
             }
         }
         chunk.fetched = sum;
@@ -193,8 +193,8 @@ final class ChunkResolver {
         for (int word = 0; word < chunk.dirty.length; word++) {
             for (long bits = chunk.dirty[word]; bits != 0; bits &= bits - 1) {
                 int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-                float[] above = Raw.floats(index.matrices[parents.chunks[row]]);
-                int at = parents.rows[row] * Raw.MATRIX;
+                float[] above = Raw.floats(index.matrices[parents.chunk(row)]);
+                int at = parents.row(row) * Raw.MATRIX;
                 sum += above[at] + above[at + Raw.MATRIX];
             }
         }
@@ -210,12 +210,12 @@ final class ChunkResolver {
         for (int first = 0; first < size; first += Long.SIZE) {
             long bits = 0;
             for (int row = first, end = Math.min(size, first + Long.SIZE); row < end; row++) {
-                if (parents.chunks[row] != lastChunk) {
-                    lastChunk = parents.chunks[row];
+                if (parents.chunk(row) != lastChunk) {
+                    lastChunk = parents.chunk(row);
                     PassChunk parent = index.byChunk[lastChunk];
                     above = parent != null && parent.pass == pass ? parent.dirty : NONE_DIRTY;
                 }
-                int parentRow = parents.rows[row];
+                int parentRow = parents.row(row);
                 bits |= ((above[parentRow >> 6] >>> parentRow) & 1) << row;
             }
             chunk.dirty[first >> 6] |= bits;
@@ -234,7 +234,7 @@ final class ChunkResolver {
         boolean again = computed.everyPass && !render;
         try {
             float[] out = Raw.floats(chunk.out);
-            if (chunk.parents.indices[row] == 0) {
+            if (chunk.parents.isRoot(row)) {
                 Vector3dc anchor = Anchors.get(chunk.anchorsOf(row), row, evaluator.rootAnchor);
                 evaluator.applyToRoot(computed.function, entity, out, row * Raw.MATRIX, anchor, origin);
             } else {

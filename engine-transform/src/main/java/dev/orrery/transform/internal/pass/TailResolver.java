@@ -81,10 +81,10 @@ final class TailResolver {
         ParentColumn parents = chunk.parents;
         int own = chunk.chunk.index();
         for (int row = 0, size = chunk.chunk.size(); row < size; row++) {
-            int aboveRow = parents.rows[row];
-            if (parents.chunks[row] == own
+            int aboveRow = parents.row(row);
+            if (parents.chunk(row) == own
                     ? aboveRow >= row
-                    : isUnordered(index.byChunk[parents.chunks[row]], aboveRow)) {
+                    : isUnordered(index.byChunk[parents.chunk(row)], aboveRow)) {
                 return false;
             }
         }
@@ -105,8 +105,8 @@ final class TailResolver {
         int row = firstRow;
         while (true) {
             ParentColumn parents = chunk.parents;
-            PassChunk above = index.byChunk[parents.chunks[row]];
-            int aboveRow = parents.rows[row];
+            PassChunk above = index.byChunk[parents.chunk(row)];
+            int aboveRow = parents.row(row);
             if (above != null && isUnordered(above, aboveRow)) {
                 waiting.add(row);
                 waiting.add(chunk.chunk.index());

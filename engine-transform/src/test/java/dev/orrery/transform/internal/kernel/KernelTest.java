@@ -33,8 +33,7 @@ class KernelTest {
         }
         parents.resize(ROWS);
         for (int row = 0; row < ROWS; row++) {
-            parents.chunks[row] = random.nextInt(matrices.length);
-            parents.rows[row] = (short) random.nextInt(ROWS);
+            parents.locate(row, random.nextInt(matrices.length), random.nextInt(ROWS));
         }
     }
 
