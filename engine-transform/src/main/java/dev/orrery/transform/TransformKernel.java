@@ -10,7 +10,7 @@ public enum TransformKernel {
     SCALAR,
     /**
      * SIMD, for a JVM that was started with {@code --add-modules jdk.incubator.vector}. Passes start on the scalar kernel.
-     * Once they have computed some millions of matrices, a short-lived daemon thread tries the vector kernel, and they
+     * Once they have computed some millions of matrices, a daemon thread tries the vector kernel for some seconds, and they
      * switch if it is faster. So they are never slow while the JIT has not compiled it, or where it cannot.
      */
     VECTOR;

@@ -1,14 +1,20 @@
 package dev.orrery.transform.internal.kernel;
 
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
 /** Runs the vector kernel on made-up rows until the JIT has made it faster than the scalar one, or will not. */
 final class KernelTrial {
     private static final int ROWS = 256;
-    /** Most of this is for a compiler that is busy with the rest of the program. */
-    private static final long MOST_NANOS = 2_500_000_000L;
+    /** The compiler wants some thousands of rounds, which mostly fit in this time. */
+    private static final long EAGER_NANOS = 2_500_000_000L;
+    /** After that, a lost round is followed by a pause this many times as long. */
+    private static final int PAUSE = 15;
+    /** For a compiler that is busy with the rest of the program. */
+    private static final long MOST_NANOS = 20_000_000_000L;
     /** One win could be a scalar round that lost its core. */
     private static final int WINS_IN_A_ROW = 20;
 
@@ -32,7 +38,8 @@ final class KernelTrial {
     static void start(Consumer<Kernel> onWin) {
         Runnable trial = () -> {
             Kernel vector = loadVectorKernel();
-            if (!(vector instanceof ScalarKernel) && new KernelTrial().isWonBy(vector, System::nanoTime)) {
+            if (!(vector instanceof ScalarKernel)
+                    && new KernelTrial().isWonBy(vector, System::nanoTime, LockSupport::parkNanos)) {
                 onWin.accept(vector);
             }
         };
@@ -52,13 +59,17 @@ final class KernelTrial {
         }
     }
 
-    boolean isWonBy(Kernel vector, LongSupplier clock) {
+    boolean isWonBy(Kernel vector, LongSupplier clock, LongConsumer pause) {
         long start = clock.getAsLong();
         for (int round = 0, wins = 0; clock.getAsLong() - start < MOST_NANOS; round++) {
             // Ranges of every length, so that the compiled code has no path that it has not seen.
             int from = round % (ROWS / 2);
-            wins = time(vector, from, clock) < time(ScalarKernel.INSTANCE, from, clock) ? wins + 1 : 0;
-            if (wins == WINS_IN_A_ROW) {
+            long vectorNanos = time(vector, from, clock);
+            long scalarNanos = time(ScalarKernel.INSTANCE, from, clock);
+            if (vectorNanos >= scalarNanos) {
+                wins = 0;
+                pause.accept(clock.getAsLong() - start < EAGER_NANOS ? 0 : PAUSE * (vectorNanos + scalarNanos));
+            } else if (++wins == WINS_IN_A_ROW) {
                 return true;
             }
         }

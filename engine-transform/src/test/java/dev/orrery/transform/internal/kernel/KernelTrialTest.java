@@ -13,6 +13,7 @@ class KernelTrialTest {
     private static final class Fake implements Kernel {
         final IntToLongFunction extraNanos;
         long now;
+        long paused;
         int calls;
 
         Fake(IntToLongFunction extraNanos) {
@@ -21,6 +22,13 @@ class KernelTrialTest {
 
         long read() {
             return now += 1000;
+        }
+
+        boolean wins() {
+            return new KernelTrial().isWonBy(this, this::read, nanos -> {
+                paused += nanos;
+                now += nanos;
+            });
         }
 
         @Override
@@ -35,15 +43,24 @@ class KernelTrialTest {
     @Test
     void aKernelWinsOnceItHasBecomeFaster() {
         Fake compiledLate = new Fake(call -> call < 500 ? 1_000_000 : -500);
-        assertThat(new KernelTrial().isWonBy(compiledLate, compiledLate::read)).isTrue();
+        assertThat(compiledLate.wins()).isTrue();
         assertThat(compiledLate.calls).isGreaterThan(500);
     }
 
     @Test
     void aKernelThatIsFasterOnlyNowAndThenLosesAndTheTrialEnds() {
         Fake neverCompiled = new Fake(call -> call % 3 == 0 ? 1_000_000 : -500);
-        assertThat(new KernelTrial().isWonBy(neverCompiled, neverCompiled::read))
-                .isFalse();
+        assertThat(neverCompiled.wins()).isFalse();
+        assertThat(neverCompiled.now - neverCompiled.paused)
+                .as("time on a core")
+                .isLessThan(4_000_000_000L);
+    }
+
+    @Test
+    void aKernelStillWinsIfABusyCompilerTakesTenSecondsToReachIt() {
+        Fake[] late = new Fake[1];
+        late[0] = new Fake(call -> late[0].now < 10_000_000_000L ? 1_000_000 : -500);
+        assertThat(late[0].wins()).isTrue();
     }
 
     @Test
