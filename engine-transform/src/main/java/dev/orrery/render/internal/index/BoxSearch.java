@@ -29,8 +29,14 @@ public final class BoxSearch extends Search {
     }
 
     @Override
-    double measure(Node node) {
-        return measure(node.minX, node.minY, node.minZ, node.maxX, node.maxY, node.maxZ);
+    double measure(Nodes nodes, int node) {
+        return measure(
+                nodes.min(node, 0),
+                nodes.min(node, 1),
+                nodes.min(node, 2),
+                nodes.max(node, 0),
+                nodes.max(node, 1),
+                nodes.max(node, 2));
     }
 
     @Override

@@ -85,8 +85,7 @@ public final class BoxTree {
         float sum = 0;
         for (int i = 0; i < known; i++) {
             Leaf leaf = Objects.requireNonNull(leaves[i]);
-            Node fork = leaf.node.parent;
-            sum += (fork == null ? 0 : fork.rank) + (leaf.key.bit(0) ? 1 : 0) + (float) leaf.node.maxZ;
+            sum += (float) (tree.nodes.rankAbove(leaf.node) + tree.nodes.layers(leaf.node) + (leaf.key.bit(0) ? 1 : 0));
         }
         for (int i = 0; i < known; i++) {
             Leaf leaf = Objects.requireNonNull(leaves[i]);
@@ -126,7 +125,7 @@ public final class BoxTree {
 
     /** As {@link Searchable#accept}. */
     public void accept(Search search) {
-        search.visitTree(tree.root());
+        search.visitTree(tree.nodes);
     }
 
     /** As {@link Searchable#ownBox}. */

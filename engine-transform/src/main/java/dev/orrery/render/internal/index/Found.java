@@ -51,6 +51,10 @@ public final class Found {
         }
     }
 
+    boolean wantsOne() {
+        return most == 1;
+    }
+
     boolean isFull() {
         return count == most;
     }

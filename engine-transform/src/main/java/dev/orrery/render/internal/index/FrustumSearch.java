@@ -30,8 +30,8 @@ public final class FrustumSearch extends Search {
     }
 
     @Override
-    double measure(Node node) {
-        return planes.cutting(node, Planes.ALL) == Planes.OUTSIDE ? MISS : 0;
+    double measure(Nodes nodes, int node) {
+        return planes.cutting(nodes, node, Planes.ALL) == Planes.OUTSIDE ? MISS : 0;
     }
 
     @Override

@@ -8,11 +8,14 @@ final class Leaf extends Block {
     static final int SHIFT = 7;
     static final int CAPACITY = 1 << SHIFT;
 
-    final Node node = new Node(this);
     /** The key of some entity that is or was here. All of them agree in the bits above the parent's. */
     final PlaceKey key = new PlaceKey();
 
     int id;
+    /** Its number among the {@link Nodes}. */
+    int node;
+    /** At least the half size of any of its boxes along any axis. */
+    float largestHalf;
 
     private final float[] matrices = new float[CAPACITY * MATRIX];
     private final int[] meshes = new int[CAPACITY];
@@ -51,15 +54,10 @@ final class Leaf extends Block {
         presentCount--;
     }
 
-    /** Makes the hull as small as the rows allow. */
-    void fit() {
-        node.clear();
-        commonLayers = -1;
-        for (int row = 0; row < CAPACITY; row++) {
-            if (isPresent(row)) {
-                node.include(this, row);
-                commonLayers &= layers[row];
-            }
+    /** Takes in the size of a row that is, or is about to be, here. */
+    void noteSize(Block block, int row) {
+        if (block.halfX[row] > largestHalf || block.halfY[row] > largestHalf || block.halfZ[row] > largestHalf) {
+            largestHalf = Math.max(block.halfX[row], Math.max(block.halfY[row], block.halfZ[row]));
         }
     }
 }

@@ -24,6 +24,8 @@ final class PlaceKey {
     /** Puts zero a third of the way into a cell of any size, so that a world on a plane is not cut along that plane. */
     private static final long ZERO = 0x5555_5555_5555_5555L;
 
+    private static final PlaceKey BLANK = new PlaceKey();
+
     /** Y, Z and X; and then the class of size above the entity's index. */
     private final long[] words = new long[4];
 
@@ -48,6 +50,26 @@ final class PlaceKey {
     /** Returns one bit. A greater rank is more significant. */
     boolean bit(int rank) {
         return (words[rank & 3] >>> (rank >> 2) & 1) != 0;
+    }
+
+    void flip(int rank) {
+        words[rank & 3] ^= 1L << (rank >> 2);
+    }
+
+    /** Sets the bits in which any two of some keys differ, and no others. */
+    void setDifferences(PlaceKey[] keys) {
+        for (int word = 0; word < words.length; word++) {
+            long differing = 0;
+            for (PlaceKey key : keys) {
+                differing |= key.words[word] ^ keys[0].words[word];
+            }
+            words[word] = differing;
+        }
+    }
+
+    /** Returns the rank of the most significant bit that is set, or a negative number. */
+    int highestRank() {
+        return firstDifference(BLANK);
     }
 
     /** Returns the rank of the most significant bit in which two keys differ, or a negative number. */

@@ -3,7 +3,6 @@ package dev.orrery.render.internal.index;
 import dev.orrery.ecs.Entity;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,30 +19,22 @@ final class PlaceTree {
     /** Far enough below a full leaf that a few entities coming and going cannot make it split and merge in turn. */
     private static final int MOST_MERGED = Leaf.CAPACITY * 3 / 8;
 
-    private @Nullable Node root;
+    final Nodes nodes = new Nodes();
+
     private int size;
 
     /** By entity index: one more than its leaf's id and its row, packed; or zero. */
     private int[] places = new int[0];
 
-    /** By id. */
-    private final ArrayList<@Nullable Leaf> leaves = new ArrayList<>();
-
-    private final BitSet usedIds = new BitSet();
     private final ArrayList<Leaf> spareLeaves = new ArrayList<>();
-    private final ArrayList<Node> spareForks = new ArrayList<>();
     private final Demand leafDemand = new Demand(4);
-    private int leafCount;
 
     // Scratch for the rows of one word, which the first insertion makes.
     private PlaceKey[] keys = {};
-    private final @Nullable Node[] reached = new Node[Long.SIZE];
+    private final int[] path = new int[Long.SIZE];
+    private final @Nullable Leaf[] reached = new Leaf[Long.SIZE];
     private final PlaceKey other = new PlaceKey();
-
-    @Nullable
-    Node root() {
-        return root;
-    }
+    private @Nullable SplitOrder splitOrder;
 
     int size() {
         return size;
@@ -60,10 +51,10 @@ final class PlaceTree {
         for (long left = rows; left != 0; left &= left - 1) {
             keys[count++].set(source, word * Long.SIZE + Long.numberOfTrailingZeros(left));
         }
-        if (root == null) {
-            root = newLeaf(keys[0]).node;
+        if (nodes.isEmpty()) {
+            nodes.plant(newLeaf(keys[0]));
         }
-        descendTogether(root, count);
+        descendTogether(count);
         int written = count;
         int i = 0;
         for (long left = rows; left != 0; left &= left - 1, i++) {
@@ -71,7 +62,7 @@ final class PlaceTree {
             reached[i] = null;
             if (leaf.presentCount == Leaf.CAPACITY) {
                 split(leaf);
-                leaf = leafFor(keys[i], leaf.node);
+                leaf = leafFor(keys[i], leaf);
                 written += Leaf.CAPACITY / 2;
             }
             add(leaf, source, word * Long.SIZE + Long.numberOfTrailingZeros(left), matrices, meshes);
@@ -80,17 +71,19 @@ final class PlaceTree {
     }
 
     /** Takes the keys down a step at a time. Most steps miss the cache, and this way the misses overlap. */
-    private void descendTogether(Node top, int count) {
-        Arrays.fill(reached, 0, count, top);
+    private void descendTogether(int count) {
+        Arrays.fill(path, 0, count, Nodes.ROOT);
         for (boolean any = true; any; ) {
             any = false;
             for (int i = 0; i < count; i++) {
-                Node node = Objects.requireNonNull(reached[i]);
-                if (node.leaf == null) {
-                    reached[i] = node.side(keys[i].bit(node.rank));
+                if (!nodes.isLeaf(path[i])) {
+                    path[i] = nodes.side(path[i], keys[i].bit(nodes.rank(path[i])));
                     any = true;
                 }
             }
+        }
+        for (int i = 0; i < count; i++) {
+            reached[i] = nodes.leaf(path[i]);
         }
     }
 
@@ -101,10 +94,7 @@ final class PlaceTree {
         }
         place(leaf, leaf.add(source, row, matrices, meshes));
         size++;
-        Node node = leaf.node;
-        while (node != null && node.include(source, row)) {
-            node = node.parent;
-        }
+        nodes.include(leaf, source, row);
     }
 
     /** Takes an entity out, if it is here. */
@@ -124,29 +114,16 @@ final class PlaceTree {
         }
     }
 
-    /** Takes all entities out, and keeps the leaves and forks for reuse. */
+    /** Takes all entities out, and keeps the leaves for reuse. */
     void clear() {
-        if (root != null) {
-            recycle(root);
+        int first = spareLeaves.size();
+        nodes.cutAll(spareLeaves);
+        for (int i = first; i < spareLeaves.size(); i++) {
+            Arrays.fill(spareLeaves.get(i).present, 0);
+            spareLeaves.get(i).presentCount = 0;
         }
-        root = null;
-        size = leafCount = 0;
+        size = 0;
         Arrays.fill(places, 0);
-        leaves.clear();
-        usedIds.clear();
-    }
-
-    private void recycle(Node node) {
-        if (node.leaf == null) {
-            recycle(node.side(false));
-            recycle(node.side(true));
-            spareForks.add(node);
-        } else {
-            Arrays.fill(node.leaf.present, 0);
-            node.leaf.presentCount = 0;
-            spareLeaves.add(node.leaf);
-        }
-        node.detach();
     }
 
     /** Overwrites an entity's box and matrix with a row's, if it is here and stays in its leaf's cell. Returns whether. */
@@ -156,17 +133,14 @@ final class PlaceTree {
             return false;
         }
         Leaf leaf = leafAt(place);
-        Node node = leaf.node;
         other.set(source, row);
-        if (node.parent != null && other.firstDifference(leaf.key) >= node.parent.rank) {
+        if (other.firstDifference(leaf.key) >= nodes.rankAbove(leaf.node)) {
             return false;
         }
         int to = place & (Leaf.CAPACITY - 1);
         leaf.copyBox(to, source, row);
         System.arraycopy(matrices, at, leaf.matrices(), to * Block.MATRIX, Block.MATRIX);
-        while (node != null && node.include(source, row)) {
-            node = node.parent;
-        }
+        nodes.include(leaf, source, row);
         return true;
     }
 
@@ -183,12 +157,11 @@ final class PlaceTree {
         if (places.length > 3 * entityIndexLimit + 1024) {
             places = Arrays.copyOf(places, entityIndexLimit);
         }
-        int kept = leafCount + spareLeaves.size();
-        if (leafDemand.trim(kept, leafCount) < kept) {
+        int kept = nodes.leafCount() + spareLeaves.size();
+        if (leafDemand.trim(kept, nodes.leafCount()) < kept) {
             spareLeaves.clear();
             spareLeaves.trimToSize();
-            spareForks.clear();
-            spareForks.trimToSize();
+            nodes.trim();
         }
     }
 
@@ -198,79 +171,70 @@ final class PlaceTree {
     }
 
     Leaf leafAt(int place) {
-        return Objects.requireNonNull(leaves.get(place >> Leaf.SHIFT));
+        return nodes.leafWithId(place >> Leaf.SHIFT);
     }
 
     private void place(Leaf leaf, int row) {
         places[Entity.index(leaf.entities[row])] = (leaf.id << Leaf.SHIFT | row) + 1;
     }
 
-    /** Returns the leaf whose cell holds a key, which is a new one if there is none. It starts from any leaf's node. */
-    private Leaf leafFor(PlaceKey wanted, Node start) {
-        Node node = start;
+    /** Returns the leaf whose cell holds a key, which is a new one if there is none. It starts from any leaf. */
+    private Leaf leafFor(PlaceKey wanted, Leaf start) {
+        Leaf leaf = start;
         while (true) {
-            int rank = wanted.firstDifference(Objects.requireNonNull(node.leaf).key);
-            Node top = node;
-            while (top.parent != null && top.parent.rank < rank) {
-                top = top.parent;
+            int rank = wanted.firstDifference(leaf.key);
+            int top = leaf.node;
+            while (nodes.rankAbove(top) < rank) {
+                top = nodes.parent(top);
             }
-            if (top.parent == null || top.parent.rank > rank) {
+            if (nodes.rankAbove(top) > rank) {
                 // No fork tests the first bit that differs. Above the leaf's own fork, the key branches off there.
-                return top == node ? node.leaf : branch(top, rank, wanted);
+                return top == leaf.node ? leaf : branch(top, rank, wanted);
             }
-            for (node = top.parent; node.leaf == null; ) {
-                node = node.side(wanted.bit(node.rank));
+            int node = nodes.parent(top);
+            while (!nodes.isLeaf(node)) {
+                node = nodes.side(node, wanted.bit(nodes.rank(node)));
             }
+            leaf = nodes.leaf(node);
         }
     }
 
-    /** Puts a fork in the place of a node, with that node on one side and a new leaf on the other. */
-    private Leaf branch(Node node, int rank, PlaceKey fresh) {
+    private Leaf branch(int node, int rank, PlaceKey fresh) {
         Leaf leaf = newLeaf(fresh);
-        Node fork = spareForks.isEmpty() ? new Node(null) : spareForks.remove(spareForks.size() - 1);
-        fork.rank = rank;
-        replace(node, fork);
-        fork.setSide(fresh.bit(rank), leaf.node);
-        fork.setSide(!fresh.bit(rank), node);
-        fork.fit();
+        nodes.branch(node, rank, fresh.bit(rank), leaf);
         return leaf;
     }
 
+    /** Both halves end up in order of place, and with no gaps. */
     private void split(Leaf full) {
-        full.key.set(full, 0);
-        int rank = -1;
-        int farthest = 0;
-        for (int row = 1; row < Leaf.CAPACITY; row++) {
-            other.set(full, row);
-            int difference = other.firstDifference(full.key);
-            if (difference > rank) {
-                rank = difference;
-                farthest = row;
-            }
+        SplitOrder order = splitOrder != null ? splitOrder : new SplitOrder();
+        splitOrder = order;
+        int rank = order.sort(full);
+        full.key.set(order.keys[order.rows[0]]);
+        Leaf fresh = branch(full.node, rank, order.keys[order.rows[Leaf.CAPACITY - 1]]);
+        Leaf staying = takeSpare();
+        for (int row : order.rows) {
+            move(full, row, order.keys[row].bit(rank) ? fresh : staying);
         }
-        other.set(full, farthest);
-        Leaf fresh = branch(full.node, rank, other);
-        for (int row = 1; row < Leaf.CAPACITY; row++) {
-            other.set(full, row);
-            if (other.bit(rank) == fresh.key.bit(rank)) {
-                move(full, row, fresh);
-            }
+        for (int row = 0; staying.presentCount > 0; row++) {
+            move(staying, row, full);
         }
-        full.fit();
-        fresh.fit();
-        fitAbove(full.node);
+        spareLeaves.add(staying);
+        nodes.fit(full);
+        nodes.fit(fresh);
+        nodes.fitAbove(full.node);
     }
 
     private void merge(Leaf leaf) {
-        Node fork = leaf.node.parent;
-        Leaf sibling = fork == null ? null : fork.side(!fork.isUpper(leaf.node)).leaf;
+        int beside = Nodes.sibling(leaf.node);
+        Leaf sibling = leaf.node != Nodes.ROOT && nodes.isLeaf(beside) ? nodes.leaf(beside) : null;
         if (sibling != null && leaf.presentCount + sibling.presentCount <= MOST_MERGED) {
             for (int row = 0; leaf.presentCount > 0; row++) {
                 if (leaf.isPresent(row)) {
                     move(leaf, row, sibling);
                 }
             }
-            sibling.fit();
+            nodes.fit(sibling);
             unlink(leaf);
         }
     }
@@ -280,53 +244,20 @@ final class PlaceTree {
         from.remove(row);
     }
 
-    /** Takes an empty leaf and its fork out, and keeps both for reuse. */
+    /** Takes an empty leaf out, and keeps it for reuse. */
     private void unlink(Leaf leaf) {
-        Node fork = leaf.node.parent;
-        if (fork == null) {
-            root = null;
-        } else {
-            Node sibling = fork.side(!fork.isUpper(leaf.node));
-            replace(fork, sibling);
-            fitAbove(sibling);
-            fork.detach();
-            spareForks.add(fork);
-        }
-        leaf.node.detach();
-        leaves.set(leaf.id, null);
-        usedIds.clear(leaf.id);
-        leafCount--;
+        nodes.cut(leaf);
         spareLeaves.add(leaf);
     }
 
-    private void replace(Node old, Node node) {
-        Node fork = old.parent;
-        if (fork == null) {
-            root = node;
-            node.parent = null;
-        } else {
-            fork.setSide(fork.isUpper(old), node);
-        }
-    }
-
-    private static void fitAbove(Node node) {
-        for (Node fork = node.parent; fork != null; fork = fork.parent) {
-            fork.fit();
-        }
+    private Leaf takeSpare() {
+        return spareLeaves.isEmpty() ? new Leaf() : spareLeaves.remove(spareLeaves.size() - 1);
     }
 
     private Leaf newLeaf(PlaceKey first) {
-        Leaf leaf = spareLeaves.isEmpty() ? new Leaf() : spareLeaves.remove(spareLeaves.size() - 1);
-        leaf.id = usedIds.nextClearBit(0);
-        if (leaf.id == leaves.size()) {
-            leaves.add(null);
-        }
-        leaves.set(leaf.id, leaf);
-        usedIds.set(leaf.id);
-        leafDemand.note(++leafCount);
+        Leaf leaf = takeSpare();
+        leafDemand.note(nodes.leafCount() + 1);
         leaf.key.set(first);
-        leaf.node.clear();
-        leaf.commonLayers = -1;
         return leaf;
     }
 }

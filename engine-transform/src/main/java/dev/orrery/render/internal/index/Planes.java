@@ -51,19 +51,19 @@ public final class Planes {
     }
 
     /** Returns a bit for each of the given planes that may cut a node's hull, or {@link #OUTSIDE}. */
-    int cutting(Node node, int candidates) {
-        if ((node.layers & layers) == 0) {
+    int cutting(Nodes nodes, int node, int candidates) {
+        if ((nodes.layers(node) & layers) == 0) {
             return OUTSIDE;
         }
         if (candidates == 0) {
             return 0;
         }
-        double x = 0.5 * (node.maxX + node.minX);
-        double y = 0.5 * (node.maxY + node.minY);
-        double z = 0.5 * (node.maxZ + node.minZ);
-        double halfX = widened(x, node.maxX - x);
-        double halfY = widened(y, node.maxY - y);
-        double halfZ = widened(z, node.maxZ - z);
+        double x = 0.5 * (nodes.max(node, 0) + nodes.min(node, 0));
+        double y = 0.5 * (nodes.max(node, 1) + nodes.min(node, 1));
+        double z = 0.5 * (nodes.max(node, 2) + nodes.min(node, 2));
+        double halfX = widened(x, nodes.max(node, 0) - x);
+        double halfY = widened(y, nodes.max(node, 1) - y);
+        double halfZ = widened(z, nodes.max(node, 2) - z);
         int cutting = 0;
         for (int left = candidates; left != 0; left &= left - 1) {
             int at = Integer.numberOfTrailingZeros(left) * 4;

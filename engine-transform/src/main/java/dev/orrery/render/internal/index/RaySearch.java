@@ -48,11 +48,11 @@ public final class RaySearch extends Search {
     }
 
     @Override
-    double measure(Node node) {
-        double x = 0.5 * (node.maxX + node.minX);
-        double y = 0.5 * (node.maxY + node.minY);
-        double z = 0.5 * (node.maxZ + node.minZ);
-        return enter(x, y, z, node.maxX - x, node.maxY - y, node.maxZ - z);
+    double measure(Nodes nodes, int node) {
+        double x = 0.5 * (nodes.max(node, 0) + nodes.min(node, 0));
+        double y = 0.5 * (nodes.max(node, 1) + nodes.min(node, 1));
+        double z = 0.5 * (nodes.max(node, 2) + nodes.min(node, 2));
+        return enter(x, y, z, nodes.max(node, 0) - x, nodes.max(node, 1) - y, nodes.max(node, 2) - z);
     }
 
     @Override
@@ -86,11 +86,11 @@ public final class RaySearch extends Search {
         float a = (float) (0.25 * (slowest == 2 ? ray.towardY : ray.towardZ));
         float b = (float) (-0.25 * (slowest == 0 ? ray.towardY : ray.towardX));
         float offset = (float) (-a * (slowest == 0 ? ray.y : ray.x) - b * (slowest == 2 ? ray.y : ray.z));
-        double slack = originSlack + (block instanceof Leaf leaf ? SLACK * reach(leaf.node) : 0);
+        double slack = originSlack + (block instanceof Leaf leaf ? SLACK * reach(tree(), leaf.node) : 0);
         float sizeA = Math.abs(a) + SLACK;
         float sizeB = Math.abs(b) + SLACK;
-        if (block instanceof Leaf leaf && isFine(leaf.node)) {
-            beside(u, a, v, b, offset, (float) (slack + (sizeA + sizeB) * leaf.node.largestHalf), dest, end);
+        if (block instanceof Leaf leaf && isFine(leaf)) {
+            beside(u, a, v, b, offset, (float) (slack + (sizeA + sizeB) * leaf.largestHalf), dest, end);
             return true;
         }
         beside(u, a, v, b, offset, (float) slack, dest, end);
@@ -106,10 +106,10 @@ public final class RaySearch extends Search {
     }
 
     /** Returns at least the sum of the sizes of any centre's coordinates in a hull. */
-    private static double reach(Node node) {
-        return (Math.abs(node.minX) + Math.abs(node.maxX))
-                + (Math.abs(node.minY) + Math.abs(node.maxY))
-                + (Math.abs(node.minZ) + Math.abs(node.maxZ));
+    private static double reach(Nodes nodes, int node) {
+        return (Math.abs(nodes.min(node, 0)) + Math.abs(nodes.max(node, 0)))
+                + (Math.abs(nodes.min(node, 1)) + Math.abs(nodes.max(node, 1)))
+                + (Math.abs(nodes.min(node, 2)) + Math.abs(nodes.max(node, 2)));
     }
 
     // Two loops, since C2 vectorises only short ones.

@@ -60,9 +60,9 @@ public final class Sighting {
         count = blockCount = wordCount = longestBlock = candidateCount = testedCount = 0;
         positions.invalidate();
         if (planes.layers != 0) {
-            Node root = index.beginSearch();
-            if (root != null) {
-                descend(root, Planes.ALL);
+            Nodes nodes = index.beginSearch();
+            if (!nodes.isEmpty()) {
+                descend(nodes, Nodes.ROOT, Planes.ALL);
             }
             for (int i = 0; i < index.flat.size(); i++) {
                 add(index.flat.get(i), Planes.ALL);
@@ -76,16 +76,16 @@ public final class Sighting {
         }
     }
 
-    private void descend(Node node, int candidates) {
-        int through = planes.cutting(node, candidates);
+    private void descend(Nodes nodes, int node, int candidates) {
+        int through = planes.cutting(nodes, node, candidates);
         if (through == Planes.OUTSIDE) {
             return;
         }
-        if (node.leaf != null) {
-            add(node.leaf, through);
+        if (nodes.isLeaf(node)) {
+            add(nodes.leaf(node), through);
         } else {
-            descend(node.side(false), through);
-            descend(node.side(true), through);
+            descend(nodes, nodes.side(node, false), through);
+            descend(nodes, nodes.side(node, true), through);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.orrery.render.internal.index;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a world's boxes are. An entity is in one of two places: what has changed lately is in a flat list of its chunk's
@@ -173,11 +172,10 @@ public final class SpatialIndex {
         tree.trim(entityIndexLimit);
     }
 
-    /** Begins a search, and returns the root of the tree. */
-    @Nullable
-    Node beginSearch() {
+    /** Begins a search, and returns the tree. */
+    Nodes beginSearch() {
         searched = true;
-        return tree.root();
+        return tree.nodes;
     }
 
     void list(FlatBlock block) {

@@ -95,11 +95,11 @@ public final class SphereSearch extends Search {
     }
 
     @Override
-    double measure(Node node) {
+    double measure(Nodes nodes, int node) {
         return squared(
-                twiceGap(wideX, node.minX, node.maxX),
-                twiceGap(wideY, node.minY, node.maxY),
-                twiceGap(wideZ, node.minZ, node.maxZ));
+                twiceGap(wideX, nodes.min(node, 0), nodes.max(node, 0)),
+                twiceGap(wideY, nodes.min(node, 1), nodes.max(node, 1)),
+                twiceGap(wideZ, nodes.min(node, 2), nodes.max(node, 2)));
     }
 
     @Override
@@ -132,8 +132,8 @@ public final class SphereSearch extends Search {
         if (most == Float.POSITIVE_INFINITY) {
             return false;
         }
-        if (block instanceof Leaf leaf && isFine(leaf.node) && isLow(leaf.node)) {
-            double reach = Math.sqrt(limit) + DIAGONAL * leaf.node.largestHalf;
+        if (block instanceof Leaf leaf && isFine(leaf) && isLow(tree(), leaf.node)) {
+            double reach = Math.sqrt(limit) + DIAGONAL * leaf.largestHalf;
             float squared = (float) (reach * reach) * (1 + SLACK) + Float.MIN_NORMAL;
             if (squared < Float.POSITIVE_INFINITY) {
                 siftCenters(x, block.x, z, block.z, squared, dest, end);
@@ -147,7 +147,7 @@ public final class SphereSearch extends Search {
             dest[row] = sifted(at, centers[row], halves[row]) - most;
         }
         add(z, block.z, block.halfZ, dest, end);
-        if (!(block instanceof Leaf leaf && isLow(leaf.node))) {
+        if (!(block instanceof Leaf leaf && isLow(tree(), leaf.node))) {
             add(y, block.y, block.halfY, dest, end);
         }
         return true;
@@ -162,8 +162,8 @@ public final class SphereSearch extends Search {
         }
     }
 
-    private static boolean isLow(Node node) {
-        return 4 * (node.maxY - node.minY) < node.maxX - node.minX;
+    private static boolean isLow(Nodes nodes, int node) {
+        return 4 * nodes.size(node, 1) < nodes.size(node, 0);
     }
 
     private static void add(float at, float[] centers, float[] halves, float[] dest, int end) {

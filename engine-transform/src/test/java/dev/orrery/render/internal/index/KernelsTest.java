@@ -97,13 +97,15 @@ class KernelsTest {
 
             total += planes.select(block, Planes.ALL, new float[ROWS], seen, 0);
 
-            Node hull = new Node(null);
+            Leaf leaf = new Leaf();
+            Nodes hull = new Nodes();
+            hull.plant(leaf);
             int faults = 0;
             for (int row = 0; row < ROWS; row++) {
                 boolean expected = planes.sees(block, row);
-                hull.clear();
-                hull.include(block, row);
-                int cutting = planes.cutting(hull, Planes.ALL);
+                hull.fit(leaf);
+                hull.include(leaf, block, row);
+                int cutting = planes.cutting(hull, Nodes.ROOT, Planes.ALL);
                 faults += Block.bit(seen, row) == (expected && block.isPresent(row)) ? 0 : 1;
                 faults += cutting == (expected ? Planes.OUTSIDE : 0) ? 1 : 0;
             }
