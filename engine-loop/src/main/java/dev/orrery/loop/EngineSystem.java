@@ -8,9 +8,9 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * Work that a loop runs in one phase of each tick. Everything but {@link #update} is called when the loop is built,
- * on the thread that builds it, and what it throws comes out of {@link EngineLoop.Builder#build()}. A loop knows a
- * system by its identity.
+ * Work that a loop runs in one phase of each tick. Everything but {@link #update} and {@link #isIdle} is called when the
+ * loop is built, on the thread that builds it, and what it throws comes out of {@link EngineLoop.Builder#build()}. A loop
+ * knows a system by its identity.
  */
 public interface EngineSystem {
     /**
@@ -74,6 +74,14 @@ public interface EngineSystem {
      */
     default List<EngineSystem> predecessorsAmong(List<EngineSystem> slot) {
         return List.of();
+    }
+
+    /**
+     * For modules: returns true to be left out of this run of the phase, at next to no cost. It is asked just
+     * before {@link #update}, while earlier systems' jobs may still run, and has no access to the world. The default is false.
+     */
+    default boolean isIdle() {
+        return false;
     }
 
     /** Returns all that {@link #update} and its jobs read and write. */

@@ -37,6 +37,7 @@ final class SystemRunner {
     private final SystemContext context;
     private JobHandle handle = JobHandle.DONE;
     private boolean timed;
+    private boolean idle;
 
     SystemRunner(EngineSystem system, World world, AccessGuard guard, JobScope scope, LoopTime time) {
         this.system = system;
@@ -62,6 +63,12 @@ final class SystemRunner {
     /** Calls {@code update}. Returns false if that failed, or an exclusive system's predecessor did. */
     boolean start() {
         JobHandle dependency = dependency();
+        idle = isIdle();
+        if (idle) {
+            // Later systems may wait for earlier ones through this one alone.
+            handle = dependency;
+            return failure == null;
+        }
         JobGroup group = permit.group();
         JobHandle returned = JobHandle.DONE;
         permit.open(dependency);
@@ -85,6 +92,15 @@ final class SystemRunner {
             failure = failure != null ? failure : foreignOrExpired;
         }
         return failure == null;
+    }
+
+    private boolean isIdle() {
+        try {
+            return system.isIdle();
+        } catch (Throwable thrown) {
+            failure = thrown;
+            return true;
+        }
     }
 
     /** A handle that has succeeded adds nothing, so a slot of systems that schedule no jobs touches no graph. */
@@ -120,6 +136,10 @@ final class SystemRunner {
 
     /** Waits for the system's jobs, and unwraps what they threw. */
     void await() {
+        if (idle) {
+            handle = JobHandle.DONE;
+            return;
+        }
         try {
             handle.complete();
         } catch (JobFailedException thrown) {
@@ -134,6 +154,9 @@ final class SystemRunner {
 
     /** Plays the commands back, or after a failure drops them and gives the system its changes again. */
     void finish() {
+        if (idle) {
+            return;
+        }
         permit.endRun(failure != null);
         if (failure == null) {
             context.commands().playback();

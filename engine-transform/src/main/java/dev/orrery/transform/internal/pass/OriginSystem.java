@@ -1,6 +1,7 @@
 package dev.orrery.transform.internal.pass;
 
 import dev.orrery.ecs.Command;
+import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.Resource;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.loop.EngineSystem;
@@ -73,6 +74,11 @@ public final class OriginSystem implements EngineSystem {
     public void attach(SystemContext context) {
         graph = TransformGraph.in(context.world());
         graph.origin.followsInLoop = true;
+    }
+
+    @Override
+    public boolean isIdle() {
+        return graph.origin.followed == Entity.NONE && graph.origin.isAnnounced();
     }
 
     @Override
