@@ -59,8 +59,8 @@ final class RowChanges {
         marks[row] = 1;
         if (!anyMarks) {
             anyMarks = true;
+            enqueue();
         }
-        enqueue();
     }
 
     void markRange(int row, int count) {

@@ -395,7 +395,11 @@ public final class World extends ModuleHost {
      * @throws IllegalStateException during a phase, unless the caller works for a system that declares the resource
      */
     public void checkRead(Resource resource) {
-        guard.checkRead(resource.identity());
+        if (resource instanceof ComponentType<?> type && guard.isClosed()) {
+            components.stateOf(type).checkRead();
+        } else {
+            guard.checkRead(resource.identity());
+        }
     }
 
     /** For modules: returns whether the caller may read a resource now, as all may outside a phase. */
@@ -414,6 +418,10 @@ public final class World extends ModuleHost {
      * @throws IllegalStateException during a phase, unless the caller works for a system that declares writing it
      */
     public void checkWrite(Resource resource) {
-        guard.checkWrite(resource.identity());
+        if (resource instanceof ComponentType<?> type && guard.isClosed()) {
+            components.stateOf(type).checkWrite();
+        } else {
+            guard.checkWrite(resource.identity());
+        }
     }
 }

@@ -129,9 +129,11 @@ public final class Report {
     private String tiny() {
         Targets targets = new Targets();
         for (String scene : TransformComparisons.TINY_SCENES) {
+            Map<String, Samples> times = jmh.manyRounds("all-" + scene, 100, true);
             targets.atLeast(
                     scene + ", all written: speed against the JOML tree",
-                    ratio("all-" + scene, TransformComparisons.JOML, ORRERY),
+                    Objects.requireNonNull(times.get(TransformComparisons.JOML))
+                            .over(Objects.requireNonNull(times.get(ORRERY))),
                     scene.equals("small") ? 0.7 : 0.3,
                     1.2);
         }

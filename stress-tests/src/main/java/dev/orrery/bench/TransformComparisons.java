@@ -128,7 +128,11 @@ final class TransformComparisons {
     private static void allWritten(Lineup lineup, Scene scene) {
         Map<String, Contender> contenders = contenders(lineup, scene, List.of(JOML));
         new Motion(scene).checkAgreement(contenders, scene.size());
-        contenders.forEach((who, contender) -> lineup.add(who, warm(Lineup.NOTHING, tickAll(contender))));
+        contenders.forEach((who, contender) -> lineup.add(who, tickAll(contender)));
+        // The compiler shares its core with a spinning worker, and then with the trial of the vector kernel.
+        for (int round = 0; round < 3; round++) {
+            lineup.cases.values().forEach(each -> warm(Lineup.NOTHING, each.run()));
+        }
     }
 
     /** Compiles what runs only once in a tick, which a large scene would take minutes to do. */

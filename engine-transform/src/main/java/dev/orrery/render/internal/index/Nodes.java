@@ -1,8 +1,8 @@
 package dev.orrery.render.internal.index;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -157,7 +157,7 @@ final class Nodes {
     }
 
     /** Takes all leaves out, and adds them to a list. */
-    void cutAll(ArrayList<Leaf> into) {
+    void cutAll(List<Leaf> into) {
         for (int id = usedIds.nextSetBit(0); id >= 0; id = usedIds.nextSetBit(id + 1)) {
             into.add(leafWithId(id));
         }

@@ -24,6 +24,8 @@ public final class Planes {
     /** With fewer than one row in this many present, testing those alone is faster than a vector loop over all. */
     private static final int SPARSE = 6;
 
+    private static final int FEWEST_IN_VECTORS = 8;
+
     /** An entity counts only if it has one of these layers. */
     public int layers;
 
@@ -96,7 +98,7 @@ public final class Planes {
     int select(Block block, int cutting, float[] sums, long[] dest, int at) {
         long[] present = block.present;
         int end = block.end();
-        boolean inVectors = cutting != 0 && block.presentCount * SPARSE >= end;
+        boolean inVectors = cutting != 0 && end >= FEWEST_IN_VECTORS && block.presentCount * SPARSE >= end;
         if (inVectors) {
             Arrays.fill(sums, 0, end, 0);
             for (int left = cutting; left != 0; left &= left - 1) {

@@ -12,7 +12,7 @@ public interface Kernel {
     void roots(float[] poses, float[] out, int from, int to);
 
     /**
-     * Writes parent x local for a range of rows of one chunk.
+     * Writes parent x local for a range of rows of one chunk, in order: a parent may be an earlier one of them.
      *
      * @param matrices the columns of all chunks, by chunk index
      */

@@ -19,8 +19,9 @@ final class KernelTrial {
     private static final int WINS_IN_A_ROW = 20;
 
     private final float[] poses = new float[ROWS * Raw.POSE + Kernel.WIDEST];
-    private final float[] out = new float[ROWS * Raw.MATRIX + Kernel.WIDEST];
-    private final MatrixRows[] matrices = {new MatrixRows(), new MatrixRows()};
+    /** The last is the one that is written. */
+    private final MatrixRows[] matrices = {new MatrixRows(), new MatrixRows(), new MatrixRows()};
+
     private final ParentColumn parents = new ParentColumn();
 
     KernelTrial() {
@@ -31,7 +32,9 @@ final class KernelTrial {
             Arrays.fill(column.values, 0.5f);
         }
         for (int row = 0; row < ROWS; row++) {
-            parents.locate(row, row / 50 % matrices.length, row);
+            // As in a tail, some parents lie in the same chunk, just before their children or farther back.
+            int back = row % 8 == 3 ? 1 : row % 8 == 6 ? 2 : 0;
+            parents.locate(row, back > 0 ? 2 : row / 50 % 2, row - back);
         }
     }
 
@@ -77,6 +80,9 @@ final class KernelTrial {
     }
 
     private long time(Kernel kernel, int from, LongSupplier clock) {
+        float[] out = matrices[2].values;
+        // Runs are as short as two rows, which is too short to time.
+        kernel.children(poses, parents, matrices, out, from, from + 2 + from % 16);
         long start = clock.getAsLong();
         kernel.roots(poses, out, from, ROWS);
         kernel.children(poses, parents, matrices, out, from, ROWS);

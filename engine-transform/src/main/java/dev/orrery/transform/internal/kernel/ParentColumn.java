@@ -6,6 +6,7 @@ import dev.orrery.ecs.ComponentType;
 import dev.orrery.ecs.Entity;
 import dev.orrery.ecs.World;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Each row's parent, and where that was last seen, so that the pass finds it without a look-up. */
@@ -80,7 +81,9 @@ public final class ParentColumn extends Column {
             Chunk source = sources[i] < all.length ? all[sources[i]] : null;
             right = source != null && source.rowVersion() <= verifiedAt;
         }
-        verifiedAt = right ? world.rowVersion() : NEVER;
+        if (right) {
+            verifiedAt = world.rowVersion();
+        }
         return right;
     }
 
@@ -89,10 +92,12 @@ public final class ParentColumn extends Column {
         if (isVerified(world, all)) {
             return;
         }
+        long before = verifiedAt;
+        verifiedAt = NEVER;
         int jumps = 0;
         sourceCount = 0;
-        for (int row = from, last = -1; row < to; row++) {
-            if (isRoot(row)) {
+        for (int row = from, last = -1, unmoved = -1; row < to; row++) {
+            if (isRoot(row) || chunk(row) == unmoved) {
                 continue;
             }
             Chunk there = chunk(row) < all.length ? all[chunk(row)] : null;
@@ -105,6 +110,7 @@ public final class ParentColumn extends Column {
                 last = chunk(row);
                 jumps++;
                 addSource(last);
+                unmoved = Objects.requireNonNull(all[last]).rowVersion() <= before ? last : -1;
             }
         }
         if (to - from == size()) {

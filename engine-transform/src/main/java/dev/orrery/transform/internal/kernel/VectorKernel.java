@@ -39,6 +39,10 @@ public final class VectorKernel implements Kernel {
         float afterLast = out[to * Raw.MATRIX];
         int lastChunk = -1;
         float[] parent = out;
+        FloatVector a = FloatVector.fromArray(FOUR, out, from * Raw.MATRIX);
+        FloatVector b = a;
+        FloatVector c = a;
+        FloatVector d = a;
         for (int row = from; row < to; row++) {
             if (parents.chunk(row) != lastChunk) {
                 lastChunk = parents.chunk(row);
@@ -66,27 +70,30 @@ public final class VectorKernel implements Kernel {
             float wx = w * x2;
             float wy = w * y2;
             float wz = w * z2;
-            FloatVector a = FloatVector.fromArray(FOUR, parent, p);
-            FloatVector b = FloatVector.fromArray(FOUR, parent, p + 3);
-            FloatVector c = FloatVector.fromArray(FOUR, parent, p + 6);
-            FloatVector d = FloatVector.fromArray(FOUR, parent, p + 9);
-            a.mul((1 - (yy + zz)) * sx)
-                    .add(b.mul((xy + wz) * sx))
-                    .add(c.mul((xz - wy) * sx))
-                    .intoArray(out, o);
-            a.mul((xy - wz) * sy)
-                    .add(b.mul((1 - (xx + zz)) * sy))
-                    .add(c.mul((yz + wx) * sy))
-                    .intoArray(out, o + 3);
-            a.mul((xz + wy) * sz)
-                    .add(b.mul((yz - wx) * sz))
-                    .add(c.mul((1 - (xx + yy)) * sz))
-                    .intoArray(out, o + 6);
-            a.mul(poses[at])
+            // A parent that was the row before is still in the vectors. Loading it would wait for its overlapping
+            // stores.
+            if (parent != out || p != o - Raw.MATRIX || row == from) {
+                a = FloatVector.fromArray(FOUR, parent, p);
+                b = FloatVector.fromArray(FOUR, parent, p + 3);
+                c = FloatVector.fromArray(FOUR, parent, p + 6);
+                d = FloatVector.fromArray(FOUR, parent, p + 9);
+            }
+            FloatVector nextA =
+                    a.mul((1 - (yy + zz)) * sx).add(b.mul((xy + wz) * sx)).add(c.mul((xz - wy) * sx));
+            FloatVector nextB =
+                    a.mul((xy - wz) * sy).add(b.mul((1 - (xx + zz)) * sy)).add(c.mul((yz + wx) * sy));
+            FloatVector nextC = a.mul((xz + wy) * sz).add(b.mul((yz - wx) * sz)).add(c.mul((1 - (xx + yy)) * sz));
+            d = a.mul(poses[at])
                     .add(b.mul(poses[at + 1]))
                     .add(c.mul(poses[at + 2]))
-                    .add(d)
-                    .intoArray(out, o + 9);
+                    .add(d);
+            a = nextA;
+            b = nextB;
+            c = nextC;
+            a.intoArray(out, o);
+            b.intoArray(out, o + 3);
+            c.intoArray(out, o + 6);
+            d.intoArray(out, o + 9);
         }
         out[to * Raw.MATRIX] = afterLast;
     }

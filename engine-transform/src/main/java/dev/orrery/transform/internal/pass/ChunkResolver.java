@@ -33,6 +33,9 @@ final class ChunkResolver {
     /** Vectors gain nothing on a single row. */
     private static final int SHORTEST_VECTOR_RUN = 2;
 
+    /** A chunk of up to this many rows is most likely all of its kind, and in the cache. */
+    private static final int MOST_UNFETCHED = 256;
+
     private static final long[] NONE_DIRTY = new long[PassChunk.MOST_WORDS];
 
     /** The first exception from a transform function in this pass. */
@@ -62,7 +65,7 @@ final class ChunkResolver {
         }
         int size = chunk.chunk.size();
         open(chunk, count);
-        if (chunk.evaluator == null && count > 1 && size > Long.SIZE) {
+        if (chunk.evaluator == null && count > 1 && size > MOST_UNFETCHED) {
             fetch(chunk, count * SPARSE_SHARE < size);
         }
         if (count == size) {

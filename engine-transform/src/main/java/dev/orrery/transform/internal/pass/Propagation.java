@@ -233,7 +233,7 @@ public final class Propagation {
     }
 
     private void spread(PassLevel level, long totals) {
-        int count = (int) totals + (level.tail.isEmpty() ? 0 : tails.compute(level.tail, pass));
+        int count = (int) totals + (level.tail.isEmpty() ? 0 : tails.compute(level.tail, kernel, pass));
         int fullChunks = (int) (totals >>> 32);
         for (int i = 0; level.referenced && i < level.visitedCount(); i++) {
             if (level.visited(i).referenced) {

@@ -2,8 +2,8 @@ package dev.orrery.transform.internal.pass;
 
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.graph.IntList;
+import dev.orrery.transform.internal.kernel.Kernel;
 import dev.orrery.transform.internal.kernel.ParentColumn;
-import dev.orrery.transform.internal.kernel.ScalarKernel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +37,7 @@ final class TailResolver {
     }
 
     /** Returns the number of rows that it computed. */
-    int compute(List<PassChunk> tail, long pass) {
+    int compute(List<PassChunk> tail, Kernel kernel, long pass) {
         for (int i = 0; i < tail.size(); i++) {
             PassChunk chunk = tail.get(i);
             chunk.enter(pass);
@@ -70,8 +70,7 @@ final class TailResolver {
             computed += count;
         }
         for (int at = 0; at < runs.size(); at += 3) {
-            // A vector kernel would wait for each parent's overlapping stores.
-            resolver.computeRows(chunkAt(runs.get(at)), ScalarKernel.INSTANCE, runs.get(at + 1), runs.get(at + 2));
+            resolver.computeRows(chunkAt(runs.get(at)), kernel, runs.get(at + 1), runs.get(at + 2));
         }
         return computed;
     }

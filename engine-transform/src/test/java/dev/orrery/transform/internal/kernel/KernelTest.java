@@ -69,6 +69,25 @@ class KernelTest {
     }
 
     @ParameterizedTest
+    @MethodSource("vectorKernels")
+    void allKernelsGiveTheSameBitsWhereParentsAreEarlierRowsOfTheSameRun(Kernel vector) {
+        for (int round = 0; round < 2000; round++) {
+            shuffle();
+            int from = 1 + random.nextInt(ROWS - 1);
+            for (int row = from; row < ROWS; row++) {
+                parents.locate(
+                        row, random.nextInt(4) == 0 ? 1 : 0, random.nextBoolean() ? row - 1 : random.nextInt(row));
+            }
+            float[] before = matrices[0].values.clone();
+            vector.children(poses, parents, matrices, matrices[0].values, from, ROWS);
+            float[] byVectors = matrices[0].values;
+            matrices[0].values = before;
+            ScalarKernel.INSTANCE.children(poses, parents, matrices, before, from, ROWS);
+            assertThat(byVectors).isEqualTo(before);
+        }
+    }
+
+    @ParameterizedTest
     @MethodSource("kernels")
     void aKernelWritesItsRowsAndLeavesTheirNeighboursAlone(Kernel kernel) {
         shuffle();
