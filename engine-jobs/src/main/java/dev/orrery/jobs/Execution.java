@@ -72,11 +72,11 @@ final class Execution {
             graph.failures.record(node, thrown);
         }
         if (event != null) {
-            commit(event, activation, node.options, 1);
+            commit(event, activation, node, 1);
         }
         if (timed) {
             long end = System.nanoTime();
-            report(tracing, activation, node.options, start, end, 1, end - start, true);
+            report(tracing, activation, node, start, end, 1, end - start, true);
         }
         runner.endJob(activation);
         return continuation == null || !continueWith(runner, node, continuation);
@@ -139,44 +139,14 @@ final class Execution {
             graph.failures.record(node, thrown);
         }
         if (event != null && (opens || batches > 0)) {
-            commit(event, activation, node.options, batches);
+            commit(event, activation, node, batches);
         }
         if (timed && (opens || batches > 0)) {
             // The time of a blocking loop's caller is already counted, as part of whatever called it.
-            report(
-                    tracing,
-                    activation,
-                    node.options,
-                    start,
-                    System.nanoTime(),
-                    batches,
-                    longest,
-                    !(opens && node.blocking));
+            report(tracing, activation, node, start, System.nanoTime(), batches, longest, !(opens && node.blocking));
         }
         runner.endJob(activation);
         return node.leave();
-    }
-
-    /** Makes a plain call, which shows as a stretch. */
-    void trace(JobOptions options, Runnable work) {
-        JobTracer tracing = tracer;
-        boolean recorded = FlightRecording.isOn();
-        if (tracing == null && !recorded) {
-            work.run();
-            return;
-        }
-        Activation activation = graph.runners.current().stack.top();
-        JobEvent event = recorded ? JobEvent.beginIn(activation) : null;
-        long start = System.nanoTime();
-        try {
-            work.run();
-        } finally {
-            long end = System.nanoTime();
-            if (event != null) {
-                commit(event, activation, options, 1);
-            }
-            report(tracing, activation, options, start, end, 1, end - start, false);
-        }
     }
 
     private void open(ParallelNode node, Lane lane) {
@@ -204,9 +174,9 @@ final class Execution {
         }
     }
 
-    private void commit(JobEvent event, Activation activation, JobOptions options, int batches) {
+    private void commit(JobEvent event, Activation activation, Node node, int batches) {
         try {
-            event.commit(activation, options, batches);
+            event.commit(activation, node.options, batches);
         } catch (Throwable thrown) {
             graph.failures.deliver("The flight recorder", thrown);
         }
@@ -215,7 +185,7 @@ final class Execution {
     private void report(
             @Nullable JobTracer tracing,
             Activation activation,
-            JobOptions options,
+            Node node,
             long start,
             long end,
             int batches,
@@ -227,7 +197,7 @@ final class Execution {
         }
         if (tracing != null) {
             try {
-                tracing.ran(options.name, options.category, start, end, batches, longest);
+                tracing.ran(node.options.name, node.options.category, start, end, batches, longest);
             } catch (Throwable thrown) {
                 graph.failures.deliver("The tracer", thrown);
             }

@@ -46,8 +46,8 @@ final class JobEvent extends Event {
         JobEvent event = activation.event;
         if (event == null) {
             event = new JobEvent();
+            activation.event = event;
         }
-        activation.event = null;
         event.begin();
         return event;
     }
@@ -61,6 +61,5 @@ final class JobEvent extends Event {
         group = owner == null ? null : owner.name();
         batches = batchesRun;
         commit();
-        activation.event = this;
     }
 }

@@ -158,14 +158,6 @@ public final class JobScheduler implements Jobs, Executor, AutoCloseable {
         graph.execution.tracer = tracer;
     }
 
-    /**
-     * Calls work that is too small for a job, and shows it to the tracer and to Flight Recorder as one. It is a plain call
-     * on this thread, so what it throws comes out.
-     */
-    public void trace(JobOptions options, Runnable work) {
-        graph.execution.trace(Objects.requireNonNull(options, "options"), Objects.requireNonNull(work, "work"));
-    }
-
     /** Returns the counters as of about now. */
     public JobCounters counters() {
         return graph.runners.counters();

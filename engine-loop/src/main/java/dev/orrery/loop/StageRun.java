@@ -3,6 +3,7 @@ package dev.orrery.loop;
 import dev.orrery.ecs.ChunkVisitor;
 import dev.orrery.ecs.Query;
 import dev.orrery.jobs.ContinuingJob;
+import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
 import dev.orrery.jobs.JobStatus;
@@ -23,7 +24,7 @@ final class StageRun {
     final @Nullable Jobs jobs;
     private final ContinuingJob start = this::start;
     private final ContinuingJob resume = this::resume;
-    private final Runnable inline = this::advance;
+    private final ParallelJob inline = (from, to) -> advance();
 
     /** Whether the caller stays until the run has ended, so that large steps must be blocking loops. */
     private boolean blocking;
@@ -100,11 +101,20 @@ final class StageRun {
         }
     }
 
+    /** A loop of one index stays on this thread, and yet is a job: it waits, is traced and is restricted as a large step is. */
     private void advanceHere() {
         if (jobs == null) {
             advance();
-        } else {
-            jobs.scheduler().trace(stage.options, inline);
+            return;
+        }
+        try {
+            jobs.parallelFor(stage.options, 1, inline);
+        } catch (JobFailedException failed) {
+            Throwable cause = failed.getCause();
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            throw cause instanceof RuntimeException thrown ? thrown : failed;
         }
     }
 

@@ -4,16 +4,13 @@ import static dev.orrery.loop.Fixtures.STEP;
 import static dev.orrery.loop.Fixtures.loop;
 import static dev.orrery.loop.Fixtures.system;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orrery.ecs.World;
 import dev.orrery.jobs.JobHandle;
 import dev.orrery.jobs.JobOptions;
-import dev.orrery.jobs.JobScheduler;
 import dev.orrery.jobs.Lane;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,31 +57,6 @@ class FlightRecorderTest {
                     .allSatisfy(event ->
                             assertThat(event.getStartTime()).isBetween(tick.getStartTime(), tick.getEndTime()));
         }
-    }
-
-    @Test
-    void aTracedCallShowsOnceInARecordingAndToTheTracerEvenIfItThrowsOrIsInAJob(@TempDir Path folder)
-            throws IOException {
-        List<String> traced = new ArrayList<>();
-        Path file = folder.resolve("calls.jfr");
-        try (JobScheduler jobs = JobScheduler.create(0);
-                Recording recording = new Recording()) {
-            jobs.setTracer((name, category, start, end, batches, longest) -> traced.add(name));
-            recording.start();
-            jobs.schedule(JobOptions.named("job"), () -> jobs.trace(JobOptions.named("inner"), () -> {}))
-                    .complete();
-            RuntimeException failure = new IllegalStateException();
-            assertThatThrownBy(() -> jobs.trace(JobOptions.named("failing"), () -> {
-                        throw failure;
-                    }))
-                    .isSameAs(failure);
-            recording.stop();
-            recording.dump(file);
-        }
-        assertThat(traced).containsExactly("inner", "job", "failing");
-        assertThat(named(RecordingFile.readAllEvents(file), "dev.orrery.Job"))
-                .map(event -> event.getString("name"))
-                .containsExactly("job", "inner", "failing");
     }
 
     private static List<RecordedEvent> named(List<RecordedEvent> events, String name) {

@@ -17,7 +17,7 @@ import java.util.List;
  *
  * <p>It computes each entity that is out of date exactly once, parents first, and no other: those written, created or
  * reparented, and all that depend on them. An idle pass takes constant time. Each large level is a parallel job, named
- * like {@code transform depth 3}; small ones run inline, and are traced as {@code transform}.
+ * like {@code transform depth 3}; small ones run inline, in jobs named {@code transform}.
  *
  * <p>What is out of date is the world's state, so one system can serve many worlds, and a second can run in another
  * phase, or later in the same one, and computes only what the first left. If a

@@ -143,4 +143,24 @@ class TailsTest extends SceneFixture {
         world.flush();
         assertThat(world.rowVersion()).as("no row is left to move").isEqualTo(before);
     }
+
+    @Test
+    void theLinkThatFindsTheWorldLargeRunsNoHookThatWaitsForTheFlush() {
+        long[] chain = chain(4);
+        resolve();
+        List<Long> hooked = new ArrayList<>();
+        world.add(chain[0], RenderTransform.POSE);
+        world.onAdd(RenderTransform.TYPE, entity -> {
+            hooked.add(entity);
+            world.flush();
+        });
+        outgrowSmallWorld();
+        long other = child(root(1), 1);
+        assertThat(hooked).isEmpty();
+
+        resolve();
+        assertThat(hooked).containsExactly(chain[1], chain[2], chain[3]);
+        assertThat(x(chain[3])).isEqualTo(4);
+        assertThat(x(other)).isEqualTo(2);
+    }
 }

@@ -28,7 +28,7 @@ final class Levels {
     private final IntList stale = new IntList();
     private final IntList stack = new IntList();
     private final Query transforms;
-    private final ChunkVisitor queueBelowRoots = this::queueBelowRoots;
+    private final ChunkVisitor markBelowRoots = this::markBelowRoots;
 
     Levels(World world, PoseTypes types, Links links, References references, NodeFlags flags) {
         this.world = world;
@@ -46,12 +46,8 @@ final class Levels {
             queue(node);
             return;
         }
-        if (followWorldSize()) {
-            // Now, while there is little to move. A large scene may be about to be built below it.
-            queue(node);
-            flush();
-            return;
-        }
+        // Now, while there is little to move. A large scene may be about to be built below it.
+        followWorldSize();
         int home = rightHome(node);
         if (home != home(node)) {
             if (links.firstChild(node) == 0 && references.firstEdge(node) == null) {
@@ -80,7 +76,6 @@ final class Levels {
     }
 
     void flush() {
-        followWorldSize();
         for (int i = 0; i < queued.size(); i++) {
             int node = queued.get(i);
             boolean forced = flags.has(node, NodeFlags.FORCED);
@@ -90,6 +85,12 @@ final class Levels {
             }
         }
         queued.clear();
+        settleStale(true);
+        followWorldSize();
+    }
+
+    /** Without render matrices coming or going, no hook runs. */
+    private void settleStale(boolean withRenderMatrices) {
         for (int i = 0; i < stale.size(); i++) {
             int node = stale.get(i);
             for (int child = links.firstChild(node); child != 0; child = links.nextSibling(child)) {
@@ -101,24 +102,23 @@ final class Levels {
         }
         // If a user's hook throws in here, the lists stay as they are, and the next flush carries on.
         for (int i = 0; i < stale.size(); i++) {
-            settle(stale.get(i));
+            settle(stale.get(i), withRenderMatrices);
         }
         stale.clear();
     }
 
-    /** Returns whether the roots have gained their tail or lost it. What lies just below them is then queued. */
-    boolean followWorldSize() {
-        boolean changed = tails.followWorldSize(world.entityCount());
-        if (changed) {
-            transforms.forEach(queueBelowRoots);
+    /** Fills or empties the roots' tail if the world has become small or large. What waits for a flush goes on waiting. */
+    void followWorldSize() {
+        if (stale.isEmpty() && tails.followWorldSize(world.entityCount())) {
+            transforms.forEach(markBelowRoots);
+            settleStale(false);
         }
-        return changed;
     }
 
-    private void queueBelowRoots(Chunk chunk, Rows rows) {
+    private void markBelowRoots(Chunk chunk, Rows rows) {
         int left = tails.smallWorld ? Tails.partition(1, false) : Tails.partition(0, true);
         for (int row = 0; row < chunk.size() && chunk.partition(ParentColumn.TYPE) == left; row++) {
-            queue(Entity.index(chunk.entity(row)));
+            markStale(Entity.index(chunk.entity(row)));
         }
     }
 
@@ -188,7 +188,7 @@ final class Levels {
     }
 
     /** Moves a node home, after the stale ones among those that it depends on. */
-    private void settle(int start) {
+    private void settle(int start, boolean withRenderMatrices) {
         stack.clear();
         pushIfStale(start);
         while (!stack.isEmpty()) {
@@ -205,7 +205,8 @@ final class Levels {
                 }
                 long entity = world.entityAt(node);
                 if (entity != Entity.NONE && world.has(entity, types.local())) {
-                    move(node, rightHome(node));
+                    int right = rightHome(node);
+                    move(node, withRenderMatrices ? right : right / 2 * 2 + home(node) % 2);
                 }
                 flags.clear(node, NodeFlags.STALE);
             }
