@@ -49,9 +49,8 @@ final class TailResolver {
         runFrom = runTo = 0;
         for (int i = 0; i < tail.size(); i++) {
             PassChunk chunk = tail.get(i);
-            if (chunk.countDirty() == chunk.chunk.size() && isInOrder(chunk)) {
-                Arrays.fill(chunk.unordered, 0);
-                append(chunk.chunk.index(), 0, chunk.chunk.size());
+            if (isInOrder(chunk)) {
+                orderWhole(chunk, pass);
                 continue;
             }
             for (int row = 0; row < chunk.chunk.size(); row++) {
@@ -98,6 +97,25 @@ final class TailResolver {
         return chunk != null && chunk.inTail && isSet(chunk.unordered, row);
     }
 
+    private void orderWhole(PassChunk chunk, long pass) {
+        Arrays.fill(chunk.unordered, 0);
+        int size = chunk.chunk.size();
+        for (int row = chunk.nextClean(0); row < size; row++) {
+            if (hasDirtyParent(chunk, row, pass)) {
+                chunk.dirty[row >> 6] |= 1L << row;
+            }
+        }
+        for (int from = chunk.nextDirty(0), to; from < size; from = chunk.nextDirty(to)) {
+            to = chunk.nextClean(from);
+            append(chunk.chunk.index(), from, to);
+        }
+    }
+
+    private boolean hasDirtyParent(PassChunk chunk, int row, long pass) {
+        PassChunk above = index.byChunk[chunk.parents.chunk(row)];
+        return above != null && above.pass == pass && isSet(above.dirty, chunk.parents.row(row));
+    }
+
     /** Puts a row in order, after those of its ancestors that are not yet. */
     private void order(PassChunk first, int firstRow, long pass) {
         PassChunk chunk = first;
@@ -114,7 +132,7 @@ final class TailResolver {
                 continue;
             }
             chunk.unordered[row >> 6] &= ~(1L << row);
-            if (isSet(chunk.dirty, row) || (above != null && above.pass == pass && isSet(above.dirty, aboveRow))) {
+            if (isSet(chunk.dirty, row) || hasDirtyParent(chunk, row, pass)) {
                 chunk.dirty[row >> 6] |= 1L << row;
                 append(chunk.chunk.index(), row, row + 1);
             }
