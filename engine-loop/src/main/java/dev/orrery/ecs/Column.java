@@ -166,7 +166,8 @@ public abstract class Column {
     /** As {@link #markChanged(int)}, for {@code count} rows from {@code row} on. */
     protected final void markChanged(int row, int count) {
         Objects.checkFromIndexSize(row, count, size());
-        RowChanges tracked = checkWrite();
+        checkCaller();
+        RowChanges tracked = changes;
         if (tracked != null && count > 0) {
             tracked.markRange(row, count);
         }
@@ -181,12 +182,14 @@ public abstract class Column {
         if (words > 0) {
             checkRow((words << 6) - 1 - Long.numberOfLeadingZeros(rows[words - 1]));
         }
-        RowChanges tracked = checkWrite();
+        checkCaller();
+        RowChanges tracked = changes;
         if (tracked != null && words > 0) {
             tracked.markBits(rows, words);
         }
     }
 
+    /** For single rows alone. While nothing takes its call, the compiler can lift all of it out of a loop of setters. */
     @SuppressWarnings("ReferenceEquality")
     private @Nullable RowChanges checkWrite() {
         if (readOnly
