@@ -32,7 +32,7 @@ final class RowChanges {
     /** The versions of the rows outside {@link #latest}. */
     private long[] versions = new long[0];
 
-    /** While it is zero, so are they all. */
+    /** Zero while all of {@link #versions} are, which then need not be touched. */
     private long newestOfVersions;
 
     RowChanges(ChangeTracker tracker, Chunk chunk) {

@@ -24,6 +24,7 @@ public final class Planes {
     /** With fewer than one row in this many present, testing those alone is faster than a vector loop over all. */
     private static final int SPARSE = 6;
 
+    /** Fewer rows than this fill no vector. */
     private static final int FEWEST_IN_VECTORS = 8;
 
     /** An entity counts only if it has one of these layers. */

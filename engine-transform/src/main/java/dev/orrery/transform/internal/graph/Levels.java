@@ -8,7 +8,7 @@ import dev.orrery.ecs.Rows;
 import dev.orrery.ecs.World;
 import dev.orrery.transform.internal.kernel.ParentColumn;
 
-/** Keeps each entity in the chunks that suit it: those of its level or of a {@linkplain Tails tail}, with a render matrix if it needs one. */
+/** Keeps each entity in the chunks that suit it: its level's or a {@linkplain Tails tail}'s, with a render matrix if needed. */
 final class Levels {
     /*
      * A leaf moves at once, so that a scene built from the top never fills chunks only to empty them again. Anything

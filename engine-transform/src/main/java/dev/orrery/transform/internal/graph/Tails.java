@@ -15,7 +15,7 @@ public final class Tails {
     /** A pass looks at all of a tail, which at this size takes about a microsecond. What does not fit starts the next level. */
     public static final int MOST_ROWS = 256;
 
-    /** The entities of a small world. It stays one up to twice as many, so that growing and shrinking pays for the moves. */
+    /** A world becomes small at this many entities, and large past twice as many, so that a wavering count moves no rows. */
     private static final int SMALL_WORLD = 512;
 
     final ArrayChanges<int[]> changes = new ArrayChanges<>(int[]::new);

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Each row's parent, and where that was last seen, so that the pass finds it without a look-up. */
 public final class ParentColumn extends Column {
-    /** Its partition tells the entity's level, and whether it is in that level's tail. A level is zero, or one more than the deepest of its parent and its references. That depends on when the world flushes, so digests take the graph's links instead. */
+    /**
+     * Its partition tells the entity's level, and whether it is in that level's tail. Outside a tail, a level is zero or one
+     * more than the deepest of the parent and the references. That depends on when the world flushes, so digests take the
+     * graph's links instead.
+     */
     public static final ComponentType<ParentColumn> TYPE = ComponentType.of("TransformParent", ParentColumn::new)
             .asCosmetic()
             .partitioned()
@@ -21,7 +25,7 @@ public final class ParentColumn extends Column {
     /** The bones of a crowd have their parents in two or three chunks. */
     private static final int MOST_SOURCES = 6;
 
-    private static final int ROW_BITS = 10;
+    private static final int ROW_BITS = Integer.SIZE - Integer.numberOfLeadingZeros(Chunk.maxRows() - 1);
     private static final int INDEX_SHIFT = 36;
     private static final long LOCATION = (1L << INDEX_SHIFT) - 1;
 
