@@ -241,6 +241,8 @@
                 <arg>-Xlint:${javac.lint}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
+                <!-- Linking a message's concatenation on a full heap would turn the failure into an InternalError. -->
+                <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>

@@ -49,7 +49,10 @@ final class Failure {
 
     synchronized JobFailedException toException() {
         JobFailedException exception = new JobFailedException(message, cause);
-        others.forEach(exception::addSuppressed);
+        // No lambda: linking one on a full heap throws InternalError.
+        for (Throwable other : others) {
+            exception.addSuppressed(other);
+        }
         return exception;
     }
 

@@ -149,7 +149,9 @@ public final class JobScope implements Jobs {
         }
         Iterator<Failure> each = failures.iterator();
         JobFailedException first = each.next().see();
-        each.forEachRemaining(other -> first.addSuppressed(other.see()));
+        while (each.hasNext()) {
+            first.addSuppressed(each.next().see());
+        }
         return first;
     }
 }

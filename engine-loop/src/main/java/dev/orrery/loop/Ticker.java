@@ -7,12 +7,12 @@ import dev.orrery.jobs.JobFailedException;
 import dev.orrery.jobs.JobScheduler;
 import dev.orrery.jobs.JobScope;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a loop's ticks and replays, for the thread that has claimed the loop. Any thread may set the volatile fields. */
@@ -169,22 +169,34 @@ final class Ticker {
         }
     }
 
-    /** A slot reports one cause for each system, so the failures of a system's other jobs are added here. */
+    /**
+     * A slot reports one cause for each system, so the failures of a system's other jobs are added here. It uses no lambda,
+     * whose first use fails with an {@link InternalError} if a job has filled the heap.
+     */
     private void recycleHandlesAfter(Throwable failure) {
         try {
             scope.completeAll();
         } catch (JobFailedException ofJobs) {
             Set<@Nullable Throwable> reported = Collections.newSetFromMap(new IdentityHashMap<>());
-            withSuppressed(failure).forEach(each -> reported.add(each.getCause()));
-            withSuppressed(ofJobs)
-                    .map(each -> Objects.requireNonNullElse(each.getCause(), each))
-                    .filter(reported::add)
-                    .forEach(failure::addSuppressed);
+            // With the heap full, the JVM throws one and the same error everywhere.
+            reported.add(failure);
+            for (Throwable each : withSuppressed(failure)) {
+                reported.add(each.getCause());
+            }
+            for (Throwable each : withSuppressed(ofJobs)) {
+                Throwable cause = Objects.requireNonNullElse(each.getCause(), each);
+                if (reported.add(cause)) {
+                    failure.addSuppressed(cause);
+                }
+            }
         }
     }
 
-    private static Stream<Throwable> withSuppressed(Throwable first) {
-        return Stream.concat(Stream.of(first), Stream.of(first.getSuppressed()));
+    private static List<Throwable> withSuppressed(Throwable first) {
+        List<Throwable> all = new ArrayList<>();
+        all.add(first);
+        Collections.addAll(all, first.getSuppressed());
+        return all;
     }
 
     private void resetTimings() {

@@ -14,6 +14,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class FullHeapTicks {
     private static final List<Object[]> HOARD = new ArrayList<>(List.<Object[]>of(new Object[0]));
 
+    /** Let go once the heap is full, so that it runs out again partway through reporting the failure. */
+    private static final List<byte[]> SLACK = new ArrayList<>();
+
     private FullHeapTicks() {}
 
     private static void fill() {
@@ -25,6 +28,7 @@ final class FullHeapTicks {
             } catch (OutOfMemoryError full) {
                 size /= 16;
                 if (size == 0) {
+                    SLACK.clear();
                     throw full;
                 }
             }
@@ -32,6 +36,7 @@ final class FullHeapTicks {
     }
 
     public static void main(String[] arguments) {
+        SLACK.add(new byte[Integer.parseInt(arguments[0])]);
         World world = new World();
         AtomicInteger ran = new AtomicInteger();
         Job count = ran::incrementAndGet;

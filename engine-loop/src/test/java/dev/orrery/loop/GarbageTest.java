@@ -32,11 +32,19 @@ class GarbageTest {
                 .matches(line -> line.startsWith("litter"));
     }
 
-    @Test
-    void aTickWhoseJobFillsTheHeapThrowsAndTheNextWorksOnceMemoryIsFree(@TempDir Path folder) throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 4900, 7700, 10_500, 20_000})
+    void aTickWhoseJobFillsTheHeapThrowsAndTheNextWorksOnceMemoryIsFree(int slack, @TempDir Path folder)
+            throws Exception {
         // This JVM also lacks the flight recorder's module.
         String program = FullHeapTicks.class.getName();
-        assertThat(outputOf(folder, "-Xmx8m", "-XX:+UseSerialGC", "--limit-modules=java.base", program))
+        assertThat(outputOf(
+                        folder,
+                        "-Xmx8m",
+                        "-XX:+UseSerialGC",
+                        "--limit-modules=java.base",
+                        program,
+                        Integer.toString(slack)))
                 .containsSubsequence("threw: true", "later system ran: 1", "entities: 1");
     }
 
