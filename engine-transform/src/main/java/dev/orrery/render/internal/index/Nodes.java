@@ -131,7 +131,7 @@ final class Nodes {
     private void enter(Leaf leaf, int node) {
         leaf.id = usedIds.nextClearBit(0);
         if (leaf.id == leaves.length) {
-            resizeLeaves(leaf.id + leaf.id / 2 + 1);
+            leaves = Arrays.copyOf(leaves, leaf.id + leaf.id / 2 + 1);
         }
         leaves[leaf.id] = leaf;
         leafCount++;
@@ -244,11 +244,7 @@ final class Nodes {
     /** Gives back the room above the highest numbers in use. */
     void trim() {
         resize(Math.max(1, usedForks.length()));
-        resizeLeaves(usedIds.length());
-    }
-
-    private void resizeLeaves(int length) {
-        leaves = Arrays.copyOf(leaves, length);
+        leaves = Arrays.copyOf(leaves, usedIds.length());
     }
 
     private void resize(int forks) {
